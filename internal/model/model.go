@@ -1,0 +1,59 @@
+// Package model is what front ends make and engines check.
+//
+// A Model has two independent faces. The System is symbolic, and the solver searches it. The Machine is a
+// concrete interpreter of the source language that never looks at the System's terms; explicit search runs
+// on it, and every witness is replayed on it. So each face checks the other.
+package model
+
+import (
+	"context"
+
+	"bmc/internal/source"
+)
+
+// Language is an input language.
+type Language uint8
+
+// The input languages.
+const (
+	Writ Language = iota
+	Spec
+)
+
+// Model is one Writ model or one Spec module, with its questions. All that it holds is safe for
+// concurrent use.
+type Model struct {
+	Language Language
+	// File is the path as the user gave it, and Claims that of the claims file in use, if any.
+	File, Claims string
+	// Module and Scope are a Spec module's name and bounds.
+	Module string
+	Scope  []Setting
+
+	Machine Machine
+	// System builds the symbolic face, which explicit search does without. It is called once.
+	System func(context.Context) (*System, error)
+
+	// Questions are in the order of the report: properties, laws, gaps, the dead end or the cut.
+	Questions []*Question
+	// Unadmitted and Stale are the findings about which moves can break which laws.
+	Unadmitted, Stale []Admission
+	// Queries are answered in the initial state.
+	Queries []Table
+	// OtherClaims names the claims files beside a model that was loaded without one.
+	OtherClaims []string
+	Warnings    source.Diagnostics
+}
+
+// Setting is one bound of a Spec scope, as it would be written: SEQ and 2.
+type Setting struct{ Name, Value string }
+
+// Admission is a move paired with a law.
+type Admission struct{ Move, Law string }
+
+// Table is the answer to a query: a row for each binding, with a member for each column.
+type Table struct {
+	Name    string
+	Columns []string
+	Rows    [][]string
+}
