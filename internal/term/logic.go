@@ -94,6 +94,16 @@ func (b *Builder) Eq(x, y *Term) *Term {
 	return b.intern(OpEq, Bool, 0, x, y)
 }
 
+// Same is Eq, but also for arrays, which it compares at every index, past their cells too. It is for defining
+// one array as another; only a solver can evaluate it.
+func (b *Builder) Same(x, y *Term) *Term {
+	if x.Sort.Kind == KindArray {
+		mustAgree(x, y)
+		return b.intern(OpEq, Bool, 0, x, y)
+	}
+	return b.Eq(x, y)
+}
+
 func (b *Builder) caseMatches(x, constant *Term) *Term {
 	key := [2]*Term{x, constant}
 	b.mu.Lock()

@@ -55,6 +55,9 @@ func (r *Rewriter) Rewrite(t *Term) *Term {
 	return result
 }
 
+// Seen reports whether a term has been rewritten.
+func (r *Rewriter) Seen(t *Term) bool { return r.done[t] != nil }
+
 func (r *Rewriter) rebuild(t *Term) *Term {
 	if t.Op == OpVar {
 		return t

@@ -1,0 +1,208 @@
+package solver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"syscall"
+	"time"
+
+	"bmc/internal/source"
+	"bmc/internal/term"
+)
+
+// Config describes a conversation.
+type Config struct {
+	Logic Logic
+	// Cores allows calls of Core.
+	Cores bool
+	// Background gives the conversation a third of the usual share of the processors.
+	Background bool
+}
+
+// Session is one incremental conversation, which starts from nothing and ends with its context.
+type Session struct {
+	*Script
+	ctx     context.Context
+	pool    *Pool
+	config  Config
+	process *process
+	served  time.Duration
+	sent    int
+	// assumed maps the text of the last check's assumptions to them.
+	assumed map[string]*term.Term
+	// failure ends the conversation for good, and owesReply says that it came in the middle of a query.
+	failure   error
+	owesReply bool
+}
+
+// Open begins a conversation. No process is taken before the first query.
+func (p *Pool) Open(ctx context.Context, config Config) *Session {
+	script := NewScript(config.Logic)
+	options := "(set-option :produce-models true)\n"
+	if config.Cores {
+		options += "(set-option :produce-unsat-assumptions true)\n"
+	}
+	script.text = append([]byte(options), script.text...)
+	return &Session{Script: script, ctx: ctx, pool: p, config: config}
+}
+
+// Close ends the conversation.
+func (s *Session) Close() {
+	if s.process == nil {
+		return
+	}
+	// After heavy work a process would keep its memory, and a reset would take longer than a start.
+	light := s.served < 10*quantum && s.sent < 1<<18
+	if light && s.failure == nil {
+		s.pool.retire(s.process, true, false)
+	} else {
+		go s.pool.retire(s.process, light && s.owesReply, true)
+	}
+	s.process = nil
+}
+
+// Check reports whether the assertions and the assumptions can all be true.
+func (s *Session) Check(assumptions ...*term.Term) (bool, error) {
+	s.assumed = make(map[string]*term.Term, len(assumptions))
+	var query strings.Builder
+	for _, assumption := range assumptions {
+		if name := s.Name(assumption); s.assumed[name] == nil && !assumption.IsTrue() {
+			s.assumed[name] = assumption
+			query.WriteString(" " + name)
+		}
+	}
+	if query.Len() == 0 {
+		query.WriteString("true")
+	}
+	answer, err := s.ask("(check-sat-assuming (" + query.String() + "))")
+	switch {
+	case err != nil:
+		return false, err
+	case answer.atom == "unknown":
+		return false, ErrUnknown
+	case answer.atom != "sat" && answer.atom != "unsat":
+		return false, s.unexpected(answer)
+	}
+	return answer.atom == "sat", nil
+}
+
+// Values returns the values of scalar terms in the model that the last Check found.
+func (s *Session) Values(terms ...*term.Term) ([]uint64, error) {
+	values := make([]uint64, len(terms))
+	var asked []int
+	query := []byte("(get-value (")
+	for i, t := range terms {
+		if t.IsConst() {
+			values[i] = t.Value
+		} else {
+			asked, query = append(asked, i), append(s.appendTerm(query, t), ' ')
+		}
+	}
+	if len(asked) == 0 {
+		return values, nil
+	}
+	answer, err := s.ask(string(query) + "))")
+	if err != nil {
+		return nil, err
+	}
+	if len(answer.items) != len(asked) {
+		return nil, s.unexpected(answer)
+	}
+	for i, pair := range answer.items {
+		if len(pair.items) != 2 {
+			return nil, s.unexpected(pair)
+		}
+		if values[asked[i]], err = pair.items[1].value(); err != nil {
+			return nil, s.unexpected(pair)
+		}
+	}
+	return values, nil
+}
+
+// Core returns assumptions of the last Check, which failed, that are enough to make it fail.
+func (s *Session) Core() (map[*term.Term]bool, error) {
+	answer, err := s.ask("(get-unsat-assumptions)")
+	if err != nil {
+		return nil, err
+	}
+	if answer.items == nil {
+		return nil, s.unexpected(answer)
+	}
+	core := map[*term.Term]bool{}
+	for _, item := range answer.items {
+		core[s.assumed[item.String()]] = true
+	}
+	return core, nil
+}
+
+func (s *Session) unexpected(answer reply) error {
+	s.failure = fmt.Errorf("the solver gave an unexpected reply: %.200s", source.Printable(answer.String()))
+	return s.failure
+}
+
+// ask sends all that is pending and one command that has a reply.
+func (s *Session) ask(command string) (answer reply, err error) {
+	if s.failure == nil {
+		s.failure = s.ctx.Err()
+	}
+	if s.failure == nil {
+		s.Command(command)
+		answer, s.failure = s.exchange(s.Take())
+	}
+	return answer, s.failure
+}
+
+// exchange runs the solver, in turns, until it replies.
+func (s *Session) exchange(text []byte) (reply, error) {
+	if err := cores.take(s.ctx, s.standing()); err != nil {
+		return reply{}, err
+	}
+	if s.process == nil {
+		var err error
+		if s.process, err = s.pool.borrow(); err != nil {
+			cores.give()
+			return reply{}, err
+		}
+	}
+	s.sent += len(text)
+	// A failed write means that the solver has ended, which its replies report.
+	go func(p *process) { _, _ = p.input.Write(text) }(s.process)
+	tick := time.NewTicker(quantum)
+	defer tick.Stop()
+	for {
+		began := time.Now()
+		select {
+		case answer, open := <-s.process.replies:
+			s.served += time.Since(began)
+			cores.give()
+			if !open {
+				return reply{}, cmp.Or(s.ctx.Err(), s.process.failure)
+			}
+			return answer, nil
+		case <-s.ctx.Done():
+			s.owesReply = true
+			cores.give()
+			return reply{}, s.ctx.Err()
+		case <-tick.C:
+			s.served += time.Since(began)
+		}
+		if cores.overdue(s.standing()) {
+			s.process.signal(syscall.SIGSTOP)
+			cores.give()
+			if err := cores.take(s.ctx, s.standing()); err != nil {
+				return reply{}, err
+			}
+			s.process.signal(syscall.SIGCONT)
+		}
+	}
+}
+
+// standing is the conversation's place in the queue for a core.
+func (s *Session) standing() time.Duration {
+	if s.config.Background {
+		return 3 * s.served
+	}
+	return s.served
+}

@@ -1,0 +1,96 @@
+// Package symmetry finds the members of a model that are interchangeable, and what follows from that.
+//
+// A front end only proposes which slots and values belong to which members. Members are interchangeable if
+// renaming them in the terms themselves maps the initial states and the set of moves to themselves; names
+// and order of declaration play no part. Such a renaming maps every run to a run (Ip and Dill's scalarsets,
+// found instead of declared).
+package symmetry
+
+import (
+	"context"
+	"slices"
+
+	"bmc/internal/flat"
+	"bmc/internal/term"
+)
+
+// Group is every renaming that permutes members within their classes. Its zero value has no classes.
+type Group struct {
+	*structure
+	// classes are disjoint and have at least two members each.
+	classes [][]int
+	places  map[int]place
+}
+
+// place is where a member stands in a Group's classes.
+type place struct{ class, rank int }
+
+func newGroup(s *structure, classes [][]int) *Group {
+	g := &Group{structure: s, classes: classes, places: map[int]place{}}
+	for i, class := range classes {
+		for rank, member := range class {
+			g.places[member] = place{i, rank}
+		}
+	}
+	return g
+}
+
+// Find returns a group of symmetries of a System.
+func Find(ctx context.Context, system *flat.System) *Group {
+	members := slices.Concat(system.Source.Families...)
+	slices.Sort(members)
+	if system.HasInputs || len(members) == 0 || len(members) != len(slices.Compact(slices.Clone(members))) {
+		return &Group{}
+	}
+	s := newStructure(system)
+	if s == nil {
+		return &Group{}
+	}
+	var families [][]int
+	for _, family := range system.Source.Families {
+		// Members that no move mentions would only make orbits longer to list.
+		families = append(families, slices.DeleteFunc(slices.Clone(family), func(m int) bool { return len(s.movesOf[m]) == 0 }))
+	}
+	return newGroup(s, split(families, func(r renaming) bool { return ctx.Err() == nil && s.moveImages(r) != nil }))
+}
+
+// Keeping returns the subgroup whose renamings also map a goal to itself.
+func (g *Group) Keeping(ctx context.Context, goal *term.Term) *Group {
+	if g.Trivial() || len(g.system.Free(goal)) > 0 {
+		return &Group{}
+	}
+	return newGroup(g.structure, split(g.classes, func(r renaming) bool {
+		return ctx.Err() == nil && g.rewriter(r).Rewrite(goal) == goal
+	}))
+}
+
+// Trivial reports whether the group has no classes.
+func (g *Group) Trivial() bool { return len(g.classes) == 0 }
+
+// split divides families into classes within which every permutation is accepted. What is accepted is closed
+// under composition, so it is enough to try two generators, or each member's swap with one other.
+func split(families [][]int, accepted func(renaming) bool) [][]int {
+	// rivals bounds the swaps tried for one member. Without it a ring would try every pair.
+	const rivals = 6
+	var classes [][]int
+	for _, family := range families {
+		if len(family) < 2 {
+			continue
+		}
+		if !slices.ContainsFunc(generators(family), func(r renaming) bool { return !accepted(r) }) {
+			classes = append(classes, family)
+			continue
+		}
+		var found [][]int // most recently joined first
+		for _, member := range family {
+			class := []int{member}
+			fits := func(class []int) bool { return accepted(swap(class[0], member)) }
+			if i := slices.IndexFunc(found[:min(len(found), rivals)], fits); i >= 0 {
+				class, found = append(found[i], member), slices.Delete(found, i, i+1)
+			}
+			found = slices.Insert(found, 0, class)
+		}
+		classes = append(classes, slices.DeleteFunc(found, func(class []int) bool { return len(class) < 2 })...)
+	}
+	return classes
+}
