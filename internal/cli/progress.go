@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"bmc/internal/engine"
+	"bmc/internal/model"
+)
+
+const (
+	quietTime   = time.Second // a run as short as this shows no progress
+	redrawTime  = 100 * time.Millisecond
+	showingTime = 2 * time.Second // how long one open question has the line before the next gets it
+)
+
+// progress keeps a line on a terminal that says how the open questions are going.
+type progress struct {
+	mutex sync.Mutex
+	// phase is what to say while no method has reported.
+	phase string
+	open  []*effort
+}
+
+// effort is the latest news from each method at work on one question, or on all of a model's.
+type effort struct {
+	model    *model.Model
+	question *model.Question
+	methods  []engine.Progress
+}
+
+// showProgress draws until the function that it returns is called.
+func showProgress(c *console) (*progress, func()) {
+	p := &progress{phase: "reading"}
+	if !isTerminal(c.errors) {
+		return p, func() {}
+	}
+	done := make(chan struct{})
+	go func() {
+		started := time.Now()
+		for wait := quietTime; ; wait = redrawTime {
+			select {
+			case <-done:
+				return
+			case <-time.After(wait):
+				c.show(p.line(time.Since(started)))
+			}
+		}
+	}()
+	return p, func() { done <- struct{}{} }
+}
+
+func (p *progress) enter(phase string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.phase = phase
+}
+
+func (p *progress) hear(m *model.Model, news engine.Progress) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	i := slices.IndexFunc(p.open, func(e *effort) bool { return e.model == m && e.question == news.Question })
+	if i < 0 {
+		i, p.open = len(p.open), append(p.open, &effort{model: m, question: news.Question})
+	}
+	e := p.open[i]
+	if j := slices.IndexFunc(e.methods, func(old engine.Progress) bool { return old.Method == news.Method }); j >= 0 {
+		e.methods[j] = news
+	} else {
+		e.methods = append(e.methods, news)
+	}
+}
+
+// settle drops a question from the line, or with nil all of a model's.
+func (p *progress) settle(m *model.Model, q *model.Question) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.open = slices.DeleteFunc(p.open, func(e *effort) bool { return e.model == m && (q == nil || e.question == q) })
+}
+
+func (p *progress) line(elapsed time.Duration) string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	clock := fmt.Sprintf("%.1fs  ", elapsed.Seconds())
+	if len(p.open) == 0 {
+		return clock + p.phase
+	}
+	e := p.open[int(elapsed/showingTime)%len(p.open)]
+	name := "all questions"
+	if e.question != nil {
+		name = e.question.Name
+	}
+	var methods []string
+	for _, news := range e.methods {
+		methods = append(methods, fmt.Sprint(news.Method, " ", humanize.Comma(int64(news.Count)), " ", news.Unit))
+	}
+	return clock + strings.TrimSpace(e.model.Module+" "+name) + ": " + strings.Join(methods, ", ")
+}
