@@ -73,9 +73,9 @@ func lanesOf(trace *model.Trace) []string {
 			involved.add(cmp.Or(trace.Initial[change.Index].Owner, sharedLane), step.Move)
 		}
 	}
-	place := map[string]int{sharedLane: len(trace.Initial)}
+	place := map[string]int{sharedLane: 1}
 	for i, variable := range trace.Initial {
-		place[variable.Owner] = i
+		place[variable.Owner] = i - len(trace.Initial) // before those who own nothing
 	}
 	lanes := each(involved.inOrder, func(g *group) string { return g.key })
 	slices.SortStableFunc(lanes, func(a, b string) int { return place[a] - place[b] })

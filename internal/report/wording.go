@@ -131,7 +131,10 @@ func unknownVerdict(answer model.Answer, sought bool) string {
 func witnessedVerdict(answer model.Answer) string {
 	q, length := answer.Question, len(answer.Witness.Steps)
 	if loop := answer.Witness.Loop; loop != model.NoLoop {
-		return fmt.Sprintf("fails: a loop of %s %s", moves(length-loop), reached("after", loop))
+		if loop == 0 {
+			return "fails: a loop of " + moves(length) + " from the initial state"
+		}
+		return "fails: a loop of " + moves(length-loop) + " after " + moves(loop)
 	}
 	var text string
 	switch {

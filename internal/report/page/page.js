@@ -159,6 +159,7 @@ class Viewer {
     const target = { Home: 0, ArrowLeft: this.current - 1, ArrowRight: next, End: this.last }[key];
     if (target === undefined) return false;
     this.draw();
+    this.part(".panes").scrollIntoView({ block: "nearest" });
     this.show(Math.max(0, Math.min(this.last, target)));
     return true;
   }
