@@ -38,7 +38,7 @@ func (r *run) abc(ctx context.Context) error {
 	case witnessed && r.row.Tool == results.BMC3:
 		r.row.Verdict, r.row.Moves, r.row.Shortest = r.job.verdict(true), &frame, true
 	case witnessed:
-		// The frame that pdr names is not the length of its witness.
+		// pdr's witness may have frames in which no move fires, so it tells no length.
 		r.row.Verdict = r.job.verdict(true)
 	case says("Property proved") || says("Explored all reachable states"):
 		r.row.Verdict = r.job.verdict(false)
