@@ -160,6 +160,7 @@ func (r *Results) Inherit(earlier *Results) {
 		}
 	}
 	r.Rows = merged
+	r.Missing = slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.Missing, earlier.Missing))))
 	for tool, version := range earlier.Versions {
 		if r.Versions[tool] == "" {
 			r.Versions[tool] = version

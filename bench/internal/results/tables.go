@@ -117,7 +117,7 @@ func (r *Results) losses() string {
 	var rows [][]string
 	for _, row := range r.Rows {
 		if ours, ok := r.find(row.Case, Symbolic); ok && row.Group == Target && row.Cost() < ours.Cost() {
-			rows = append(rows, []string{row.Case.String(), ours.Time(), row.Tool + ": " + row.Time()})
+			rows = append(rows, []string{row.String(), ours.Time(), row.Tool + ": " + row.Time()})
 		}
 	}
 	for _, series := range r.series() {
@@ -148,7 +148,7 @@ func (r *Results) statesTable() string {
 		if row.Preparation > 0 {
 			preparation = measure.Seconds(row.Preparation)
 		}
-		rows = append(rows, []string{row.Case.String(), row.Tool, states, row.Time(), rate, memoryOf(row), preparation})
+		rows = append(rows, []string{row.String(), row.Tool, states, row.Time(), rate, memoryOf(row), preparation})
 	}
 	return table([]string{"Case", "Tool", "States", "Time", "States a second", "Memory", "Export and compile"}, rows)
 }

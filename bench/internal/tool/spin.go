@@ -2,10 +2,12 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"bmc/internal/measure"
 )
@@ -17,6 +19,10 @@ const (
 	spinDepthGrowth = 4
 )
 
+// briefSearch is how long a verifier may run without optimisation. Optimising a large one takes up to a minute,
+// and gains little on a search that is mostly the clearing of its hash table.
+const briefSearch = 200 * time.Millisecond
+
 func (r *run) spin(ctx context.Context) error {
 	if err := r.export(ctx, "promela", "model.pml"); err != nil {
 		return err
@@ -24,7 +30,18 @@ func (r *run) spin(ctx context.Context) error {
 	if _, err := r.prepare(ctx, "spin", "-a", "model.pml"); err != nil {
 		return err
 	}
-	if _, err := r.prepare(ctx, "cc", "-O2", "-w", "-DSAFETY", "-DNOFAIR", "-DNOBOUNDCHECK", "-o", "pan", "pan.c"); err != nil {
+	limit, prepared := r.job.Timeout, r.row.Preparation
+	r.job.Timeout = min(limit, briefSearch)
+	if err := r.verify(ctx, "-O0"); !errors.Is(err, errStopped) {
+		return err
+	}
+	r.job.Timeout, r.row.Preparation = limit, prepared
+	return r.verify(ctx, "-O2")
+}
+
+// verify compiles SPIN's verifier and runs it.
+func (r *run) verify(ctx context.Context, optimisation string) error {
+	if _, err := r.prepare(ctx, "cc", optimisation, "-w", "-DSAFETY", "-DNOFAIR", "-DNOBOUNDCHECK", "-o", "pan", "pan.c"); err != nil {
 		return err
 	}
 	for depth := firstSpinDepth; ; depth *= spinDepthGrowth {
