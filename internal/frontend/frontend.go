@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"bmc/internal/frontend/spec"
 	"bmc/internal/frontend/writ"
 	"bmc/internal/model"
 )
@@ -47,7 +48,7 @@ func Load(path string, options Options) ([]*model.Model, error) {
 		return nil, err
 	}
 	if language == model.Spec {
-		return nil, fmt.Errorf("%s: this build has no Spec front end", path)
+		return spec.Load(path, spec.Options{Module: options.Module, Scope: options.Scope})
 	}
 	loaded, err := writ.Load(path, writ.Options{
 		Claims: options.Claims, NoClaims: options.NoClaims, Never: options.Never, Possible: options.Possible, Stdin: options.Stdin,
