@@ -5,6 +5,7 @@ import (
 	_ "embed" // for the page's template, style and script
 	"fmt"
 	"html/template"
+	"slices"
 
 	"bmc/internal/model"
 )
@@ -63,6 +64,10 @@ func Page(checks []*Check) ([]byte, error) {
 		}
 		page.Checks = append(page.Checks, shown)
 	}
+
+	// The traces of findings come first.
+	rank := map[tone]int{bad: -1}
+	slices.SortStableFunc(page.Traced, func(a, b pageAnswer) int { return rank[a.Tone] - rank[b.Tone] })
 
 	parsed, err := template.New("page").Parse(pageTemplate)
 	if err != nil {

@@ -110,6 +110,8 @@ class Viewer {
     for (const row of this.rows) pane.append(row);
     if (ending) pane.append(box("ending", ending));
     pane.classList.toggle("narrow", !this.wide);
+    const longest = frames.reduce((most, frame) => Math.max(most, frame.action.length), 0);
+    styled(pane, { label: `min(${longest + String(this.last).length + 6}ch, ${pane.clientWidth * 0.55}px)` });
     const room = pane.clientWidth - this.part(".label").offsetWidth;
     const lane = Math.max(this.wide ? 80 : 18, Math.floor(room / Math.max(1, lanes.length)));
     styled(pane, { lanes: lanes.length, lane: `${lane}px` });
@@ -204,8 +206,8 @@ class Viewer {
 
 /** @type {Object<string, Timeline>} */
 const timelines = JSON.parse(document.getElementById("timelines")?.textContent ?? "{}");
-const viewers = Object.entries(timelines).map(
-  ([anchor, timeline]) => new Viewer(/** @type {HTMLElement} */ (document.getElementById(anchor)), timeline),
+const viewers = [...document.querySelectorAll("section.trace")].map(
+  (section) => new Viewer(/** @type {HTMLElement} */ (section), timelines[section.id]),
 );
 /** @type {Viewer|undefined} the viewer that the keys step */
 let active;
