@@ -85,7 +85,8 @@ func (r *Results) plotSVG(series Case) ([]byte, error) {
 	legend.Draw(draw.Crop(whole, plotWidth-legendWidth+plotMargin, 0, 0, -4*plotMargin))
 	var svg bytes.Buffer
 	_, err = canvas.WriteTo(&svg)
-	return svg.Bytes(), err
+	// A reader without the font would get a serif one. Arial has the same widths.
+	return bytes.ReplaceAll(svg.Bytes(), []byte("Liberation Sans"), []byte("Liberation Sans,Arial,sans-serif")), err
 }
 
 func drawCurve(curve []Row, l look) (*plotter.Line, *plotter.Scatter) {
