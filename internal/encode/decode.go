@@ -11,9 +11,9 @@ type Model interface {
 	Values(...*term.Term) ([]uint64, error)
 }
 
-// Read returns the values of variables of the System at a time. A variable that no constraint has mentioned
+// read returns the values of variables of the System at a time. A variable that no constraint has mentioned
 // gets the first value that it may have.
-func (u *Unrolling) Read(m Model, time int, variables []*term.Term) ([]uint64, error) {
+func (u *Unrolling) read(m Model, time int, variables []*term.Term) ([]uint64, error) {
 	f := u.frames[time]
 	numbers := make([]*term.Term, len(variables))
 	for i, variable := range variables {
@@ -28,6 +28,19 @@ func (u *Unrolling) Read(m Model, time int, variables []*term.Term) ([]uint64, e
 	return m.Values(numbers...)
 }
 
+// Load gives a walker the values that some slots or free variables have at a time.
+func (u *Unrolling) Load(m Model, time int, walker *flat.Walker, variables []*term.Term) error {
+	values, err := u.read(m, time, variables)
+	for i, value := range values {
+		if slot, isSlot := u.system.SlotOf(variables[i]); isSlot {
+			walker.Put(slot, value)
+		} else {
+			walker.Set(variables[i], value)
+		}
+	}
+	return err
+}
+
 // holdsCell reports whether a slot is a cell of an array that the frame has translated.
 func (f *frame) holdsCell(slot int) bool {
 	owner, _, isCell := f.system.Cell(slot)
@@ -40,7 +53,7 @@ func (u *Unrolling) ReadState(m Model) (model.Values, error) {
 	for i, slot := range u.system.Slots {
 		variables[i] = slot.Var
 	}
-	return u.Read(m, 0, variables)
+	return u.read(m, 0, variables)
 }
 
 // ReadFirings returns the firings of the step after a time.
@@ -52,7 +65,7 @@ func (u *Unrolling) ReadFirings(m Model, time int) ([]model.Firing, error) {
 	firings := make([]model.Firing, len(moves))
 	for i, move := range moves {
 		firings[i].Move = move
-		if firings[i].Inputs, err = u.Read(m, time, u.system.Moves[move].Inputs); err != nil {
+		if firings[i].Inputs, err = u.read(m, time, u.system.Moves[move].Inputs); err != nil {
 			return nil, err
 		}
 	}

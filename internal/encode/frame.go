@@ -97,6 +97,7 @@ func (u *Unrolling) pick(c choice, branch func(uint64) *term.Term) *term.Term {
 	return picked
 }
 
+// number translates a scalar into a form whose value a solver can tell.
 func (f *frame) number(t *term.Term) *term.Term {
 	if !f.oneHot(t.Sort) {
 		return f.rewriter.Rewrite(t)

@@ -55,6 +55,7 @@ type Unrolling struct {
 	sink    Sink
 	options Options
 	frames  []*frame
+	starts  *term.Term
 	// involved has, for each member, whether a step so far has involved it.
 	involved map[int]*term.Term
 	watches  [][]atom
@@ -79,18 +80,23 @@ func New(system *flat.System, terms *term.Builder, sink Sink, options Options) *
 	u := &Unrolling{Terms: terms, Initial: terms.True, system: system, sink: sink, options: options, involved: map[int]*term.Term{}}
 	u.frames = []*frame{u.newFrame(nil)}
 	if !options.Anywhere && (!system.Unique || options.Native) {
-		u.Initial = u.frames[0].withOwnInputs().formula(system.Init)
+		u.Initial = u.Starts()
 	}
 	return u
+}
+
+// Starts is true where the state at time 0 is an initial one.
+func (u *Unrolling) Starts() *term.Term {
+	if u.starts == nil {
+		u.starts = u.frames[0].withOwnInputs().formula(u.system.Init)
+	}
+	return u.starts
 }
 
 // At is a formula of the System as it reads at a time.
 func (u *Unrolling) At(time int, formula *term.Term) *term.Term {
 	return u.frames[time].formula(formula)
 }
-
-// Number is a scalar term of the System, as it reads at a time, in a form whose value a solver can tell.
-func (u *Unrolling) Number(time int, t *term.Term) *term.Term { return u.frames[time].number(t) }
 
 // Same is true where a slot has one value at two times.
 func (u *Unrolling) Same(slot, time, other int) *term.Term {
@@ -99,6 +105,15 @@ func (u *Unrolling) Same(slot, time, other int) *term.Term {
 		return u.agree(u.frames[time].choice(variable), u.frames[other].choice(variable))
 	}
 	return u.Terms.Eq(u.At(time, variable), u.At(other, variable))
+}
+
+// Differ is true where the states at two times are not the same.
+func (u *Unrolling) Differ(time, other int) *term.Term {
+	same := make([]*term.Term, len(u.system.Slots))
+	for slot := range same {
+		same[slot] = u.Same(slot, time, other)
+	}
+	return u.Terms.Not(u.Terms.And(same...))
 }
 
 // Extend adds a step and returns it.

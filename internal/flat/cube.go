@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bmc/internal/model"
 	"bmc/internal/term"
 )
 
@@ -90,6 +91,11 @@ func (c Cube) On(slot int) Cube {
 // Admits reports whether the cube lets a slot have a value.
 func (c Cube) Admits(slot int, value uint64) bool {
 	return !slices.ContainsFunc(c.On(slot), func(l Literal) bool { return !l.Admits(value) })
+}
+
+// Contains reports whether a state is in the cube.
+func (c Cube) Contains(state model.Values) bool {
+	return !slices.ContainsFunc(c, func(l Literal) bool { return !l.Admits(state[l.Slot]) })
 }
 
 // Pin returns the value that the cube gives a slot, if it gives it one.

@@ -39,8 +39,9 @@ type System struct {
 // Move is a move with what it touches.
 type Move struct {
 	model.Move
-	// Reads has the slots in the guard and in the updates' values, in order. Updates are in order of slot.
-	Reads []int
+	// Reads has the slots in the guard and in the updates' values, and Touches the updated ones too. Like the
+	// updates, they are in order of slot.
+	Reads, Touches []int
 	// Needs has the literals that the guard demands outright.
 	Needs Cube
 }
@@ -69,15 +70,27 @@ func New(source *model.System) *System {
 	s.Writers = make([][]int, len(s.Slots))
 	for i, move := range source.Moves {
 		move = s.flattener.move(move)
-		roots := []*term.Term{move.Guard}
+		roots, written := []*term.Term{move.Guard}, []int{}
 		for _, update := range move.Updates {
-			roots, s.Writers[update.Slot] = append(roots, update.Value), append(s.Writers[update.Slot], i)
+			roots, written = append(roots, update.Value), append(written, update.Slot)
+			s.Writers[update.Slot] = append(s.Writers[update.Slot], i)
 		}
+		reads := s.Support(roots...)
+		touches := slices.Compact(slices.Sorted(slices.Values(append(written, reads...))))
 		needs, _ := s.Demands(move.Guard)
-		s.Moves = append(s.Moves, Move{Move: move, Reads: s.Support(roots...), Needs: needs})
+		s.Moves = append(s.Moves, Move{Move: move, Reads: reads, Touches: touches, Needs: needs})
 		s.HasInputs = s.HasInputs || len(move.Inputs) > 0
 	}
 	return s
+}
+
+// Start is the state in which every slot has its pinned value: the initial state, if that is Unique.
+func (s *System) Start() model.Values {
+	start := make(model.Values, len(s.Slots))
+	for slot, value := range s.Pinned {
+		start[slot] = value
+	}
+	return start
 }
 
 // Derive returns a System with this one's slots and proposed symmetry, for a caller to change.
@@ -159,12 +172,11 @@ func (s *System) After(move int, t *term.Term) *term.Term {
 	}).Rewrite(t)
 }
 
-// Cone marks the slots and moves that can influence a goal: its slots, the moves that write those, the
-// slots that those moves read for it, and so on. Leaving the other moves out of a run changes no slot of the
-// cone, so a shortest witness never has one.
-func (s *System) Cone(goal *term.Term) (slots, moves []bool) {
-	slots, moves = make([]bool, len(s.Slots)), make([]bool, len(s.Moves))
-	seen := map[*term.Term]bool{}
+// Cone marks the moves that can influence a goal: those that write its slots, those that write the slots which
+// these read for that, and so on. Leaving the other moves out of a run changes none of those slots, so a
+// shortest witness never has one.
+func (s *System) Cone(goal *term.Term) []bool {
+	moves, seen := make([]bool, len(s.Moves)), map[*term.Term]bool{}
 	for work := []*term.Term{goal}; len(work) > 0; {
 		t := work[len(work)-1]
 		work = work[:len(work)-1]
@@ -173,11 +185,10 @@ func (s *System) Cone(goal *term.Term) (slots, moves []bool) {
 		}
 		seen[t], work = true, append(work, t.Args...)
 		if slot, ok := s.SlotOf(t); ok {
-			slots[slot] = true
 			for _, writer := range s.Writers[slot] {
 				moves[writer], work = true, append(work, s.Moves[writer].Guard, s.Moves[writer].Written(slot))
 			}
 		}
 	}
-	return slots, moves
+	return moves
 }

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"bmc/internal/term"
 )
 
 // cores is shared by all pools, so that models checked side by side take turns too.
@@ -42,7 +40,7 @@ func (p *Pool) Version() string {
 func (p *Pool) Greet(ctx context.Context) error {
 	session := p.Open(ctx, Config{Logic: BitVectors})
 	defer session.Close()
-	_, err := session.Check(term.NewBuilder().BoolVar())
+	_, err := session.Check(session.Terms.BoolVar())
 	return err
 }
 

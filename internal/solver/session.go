@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"syscall"
 	"time"
@@ -17,13 +18,26 @@ type Config struct {
 	Logic Logic
 	// Cores allows calls of Core.
 	Cores bool
-	// Background gives the conversation a third of the usual share of the processors.
-	Background bool
+	Share Share
 }
+
+// Share is how much of the cores a conversation gets while others want them too. Each step up or down the
+// scale triples it or cuts it to a third.
+type Share int
+
+// The usual shares.
+const (
+	Background Share = iota - 1
+	Normal
+	Urgent
+)
 
 // Session is one incremental conversation, which starts from nothing and ends with its context.
 type Session struct {
 	*Script
+	// Terms must build every term that the conversation is given.
+	Terms *term.Builder
+
 	ctx     context.Context
 	pool    *Pool
 	config  Config
@@ -45,8 +59,11 @@ func (p *Pool) Open(ctx context.Context, config Config) *Session {
 		options += "(set-option :produce-unsat-assumptions true)\n"
 	}
 	script.text = append([]byte(options), script.text...)
-	return &Session{Script: script, ctx: ctx, pool: p, config: config}
+	return &Session{Script: script, Terms: term.NewBuilder(), ctx: ctx, pool: p, config: config}
 }
+
+// SetShare changes the conversation's share of the cores.
+func (s *Session) SetShare(share Share) { s.config.Share = share }
 
 // Close ends the conversation.
 func (s *Session) Close() {
@@ -201,8 +218,5 @@ func (s *Session) exchange(text []byte) (reply, error) {
 
 // standing is the conversation's place in the queue for a core.
 func (s *Session) standing() time.Duration {
-	if s.config.Background {
-		return 3 * s.served
-	}
-	return s.served
+	return time.Duration(float64(s.served) / math.Pow(3, float64(s.config.Share)))
 }

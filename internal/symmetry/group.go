@@ -9,6 +9,7 @@ package symmetry
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"bmc/internal/flat"
 	"bmc/internal/term"
@@ -20,6 +21,47 @@ type Group struct {
 	// classes are disjoint and have at least two members each.
 	classes [][]int
 	places  map[int]place
+	// generators has those of each class.
+	generators func() [][]Generator
+}
+
+// Generator is one of the renamings from which all of a Group's are composed.
+type Generator struct {
+	group   *Group
+	members renaming
+	moves   map[int]int
+}
+
+// Move is the move that the renaming turns a move into.
+func (r Generator) Move(move int) int {
+	if image, moved := r.moves[move]; moved {
+		return image
+	}
+	return move
+}
+
+// Cube is the cube that the renaming turns a cube into.
+func (r Generator) Cube(cube flat.Cube) flat.Cube { return r.group.rename(cube, r.members) }
+
+// Generators lists the group's generators.
+func (g *Group) Generators() []Generator {
+	if g.Trivial() {
+		return nil
+	}
+	return slices.Concat(g.generators()...)
+}
+
+// MoveOrbit lists a move and those that the group turns it into.
+func (g *Group) MoveOrbit(move int) []int {
+	orbit, seen, renamings := []int{move}, map[int]bool{move: true}, g.Generators()
+	for i := 0; i < len(orbit); i++ {
+		for _, r := range renamings {
+			if image := r.Move(orbit[i]); !seen[image] {
+				seen[image], orbit = true, append(orbit, image)
+			}
+		}
+	}
+	return orbit
 }
 
 // place is where a member stands in a Group's classes.
@@ -32,6 +74,15 @@ func newGroup(s *structure, classes [][]int) *Group {
 			g.places[member] = place{i, rank}
 		}
 	}
+	g.generators = sync.OnceValue(func() [][]Generator {
+		all := make([][]Generator, len(classes))
+		for i, class := range classes {
+			for _, r := range generators(class) {
+				all[i] = append(all[i], Generator{g, r, s.moveImages(r)})
+			}
+		}
+		return all
+	})
 	return g
 }
 

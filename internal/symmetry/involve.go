@@ -49,33 +49,29 @@ func (g *Group) byPlace(a, b int) int {
 // involvement returns, by move, the members of one class that it involves, in order of rank. Renaming a move
 // renames these, so they are worked out for one move of each orbit and carried to the others.
 func (g *Group) involvement(class int) map[int][]int {
-	renamings := generators(g.classes[class])
-	images := make([]map[int]int, len(renamings))
-	for i, r := range renamings {
-		images[i] = g.moveImages(r)
-	}
-	involved := map[int][]int{}
-	for start := range images[len(images)-1] { // the last generator moves every member
+	renamings, involved := g.generators()[class], map[int][]int{}
+	mentioning := renamings[len(renamings)-1].moves // the last generator renames every member
+	for start := range mentioning {
 		if _, done := involved[g.first[start]]; done {
 			continue
 		}
 		involved[g.first[start]] = g.singledOut(start, class)
 		for work := []int{g.first[start]}; len(work) > 0; work = work[1:] {
-			for i, r := range renamings {
-				image, moved := images[i][work[0]]
+			for _, r := range renamings {
+				image, moved := r.moves[work[0]]
 				if _, done := involved[image]; done || !moved {
 					continue
 				}
 				members := make([]int, 0, len(involved[work[0]]))
 				for _, member := range involved[work[0]] {
-					members = append(members, r.of(member))
+					members = append(members, r.members.of(member))
 				}
 				slices.SortFunc(members, g.byPlace)
 				involved[image], work = members, append(work, image)
 			}
 		}
 	}
-	for move := range images[len(images)-1] {
+	for move := range mentioning {
 		involved[move] = involved[g.first[move]]
 	}
 	return involved
@@ -112,27 +108,4 @@ func (g *Group) singledOut(move, class int) []int {
 		return members
 	}
 	return slices.SortedFunc(slices.Values(slices.Concat(alike[1:]...)), g.byPlace)
-}
-
-// CloseMoves marks every move that the group maps a marked one to.
-func (g *Group) CloseMoves(marked []bool) {
-	var images []map[int]int
-	for _, class := range g.classes {
-		for _, r := range generators(class) {
-			images = append(images, g.moveImages(r))
-		}
-	}
-	var work []int
-	for move, isMarked := range marked {
-		if isMarked {
-			work = append(work, move)
-		}
-	}
-	for ; len(work) > 0; work = work[1:] {
-		for _, imageOf := range images {
-			if image, moved := imageOf[work[0]]; moved && !marked[image] {
-				marked[image], work = true, append(work, image)
-			}
-		}
-	}
 }

@@ -36,6 +36,19 @@ func (g *Group) Members(literals ...flat.Literal) []int {
 	return slices.Compact(members)
 }
 
+// Rank is how far from the front of its class the last of the few members in a cube stands. It is 0 for a
+// cube that is about none, or about many.
+func (g *Group) Rank(cube flat.Cube) int {
+	const few = 3
+	rank := 0
+	if members := g.Members(cube...); len(members) <= few {
+		for _, member := range members {
+			rank = max(rank, g.places[member].rank)
+		}
+	}
+	return rank
+}
+
 // Front renames a cube's members to the first ones of their classes.
 func (g *Group) Front(cube flat.Cube) flat.Cube {
 	r, next := renaming{}, map[int]int{}

@@ -57,14 +57,21 @@ func (e *Evaluator) compute(t *Term) uint64 {
 		return number(first == e.value(t.Args[1]))
 	case OpIte, OpCase:
 		return e.value(t.Branch(first))
-	case OpConcat:
-		return first<<t.Args[1].Sort.Width | e.value(t.Args[1])
-	case OpExtract:
-		return first >> t.Value & t.Sort.mask()
 	case OpSelect, OpStore:
 		panic("term: an array must be flattened before it is evaluated")
 	}
-	return compute(t.Op, t.Args[0].Sort, first, e.value(t.Args[1]))
+	return t.Apply(first, e.value(t.Args[len(t.Args)-1]))
+}
+
+// Apply is the value of an operation on bit-vectors when its first and last operands have the given values.
+func (t *Term) Apply(first, last uint64) uint64 {
+	switch t.Op {
+	case OpConcat:
+		return first<<t.Args[1].Sort.Width | last
+	case OpExtract:
+		return first >> t.Value & t.Sort.mask()
+	}
+	return compute(t.Op, t.Args[0].Sort, first, last)
 }
 
 // Branch is the operand that an Ite or a Case stands for when its first operand has the given value.

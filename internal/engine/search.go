@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"bmc/internal/explicit"
+	"bmc/internal/model"
+)
+
+const (
+	methodExplicit = "explicit"
+	// joinedMemory is what explicit search may use when it joins the solver, unless a limit leaves it less.
+	joinedMemory = 1 << 30
+)
+
+// joinDelay is how long the solver has the questions to itself. Only its proofs can be shown, so it gets
+// longer when they are wanted.
+func (o *Options) joinDelay() time.Duration {
+	if o.Certify || o.Explain {
+		return 10 * time.Second
+	}
+	return time.Second
+}
+
+// search puts the open questions to explicit search.
+func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error {
+	options := explicit.Options{Bound: c.Bound, Memory: c.Memory, Count: c.counts()}
+	if c.Engine == Auto {
+		select {
+		case <-time.After(c.joinDelay()):
+		case <-symbolicEnded:
+		case <-ctx.Done():
+			return nil
+		}
+		if options.Memory = c.Memory / 2; c.Memory == 0 {
+			options.Memory = joinedMemory
+		}
+	}
+	questions := c.board.openQuestions()
+	options.Open = func(q *model.Question) bool { return c.board.entryOf[q].ctx.Err() == nil }
+	options.Progress = func(depth, states int) {
+		for _, q := range questions {
+			if q.Modality == model.Never || q.Modality == model.Possible {
+				c.board.clearTo(q, depth)
+			}
+		}
+		c.board.progress(Progress{Method: methodExplicit, Count: states, Unit: "states"})
+	}
+	options.Settle = func(q *model.Question, found explicit.Finding) {
+		if err := c.settleSearched(ctx, q, found); err != nil && ctx.Err() == nil {
+			c.fail(err)
+		}
+	}
+	totals, err := explicit.Search(ctx, c.model.Machine, questions, options)
+	c.mu.Lock()
+	c.totals = totals
+	c.mu.Unlock()
+	if errors.Is(err, explicit.ErrMemory) {
+		for _, q := range questions {
+			c.board.giveUp(q, memoryLimit(options.Memory))
+		}
+		return nil
+	}
+	return err
+}
+
+func (c *check) settleSearched(ctx context.Context, q *model.Question, found explicit.Finding) error {
+	answer := model.Answer{Question: q, Verdict: model.Bounded, Depth: c.Bound, Method: methodExplicit}
+	if found.Witness != nil {
+		return c.settleWitness(ctx, answer, found.Shortest, func(ctx context.Context) (*model.Path, error) {
+			return found.Witness, retrace(ctx, c.model.Machine, found.Witness)
+		})
+	}
+	if found.Complete {
+		answer.Verdict = q.Verdict(false)
+	}
+	c.board.settle(answer)
+	return nil
+}
+
+// retrace checks that a path starts in an initial state and follows the Machine's edges.
+func retrace(ctx context.Context, machine model.Machine, path *model.Path) error {
+	initial := false
+	if err := machine.Initial(ctx, func(s model.State) bool {
+		initial = slices.Equal(s, path.Start)
+		return !initial
+	}); err != nil {
+		return err
+	}
+	if !initial {
+		return errors.New("it does not start in an initial state")
+	}
+	var edges model.Edges
+	for i, edge := range path.Edges {
+		edges.Reset()
+		if err := machine.Next(ctx, path.StateAt(i), &edges); err != nil {
+			return err
+		}
+		found := false
+		for j, move := range edges.Moves {
+			found = found || move == edge.Move && slices.Equal(edges.At(j).To, edge.To)
+		}
+		if !found {
+			return fmt.Errorf("move %d cannot happen", i+1)
+		}
+	}
+	return nil
+}

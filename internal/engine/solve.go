@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"bmc/internal/fault"
+	"bmc/internal/flat"
+	"bmc/internal/model"
+	"bmc/internal/proof"
+	"bmc/internal/solver"
+	"bmc/internal/symbolic"
+	"bmc/internal/term"
+)
+
+// solving is the symbolic engine's work on one model.
+type solving struct {
+	*check
+	system  *flat.System
+	checker *symbolic.Checker
+	goals   map[*model.Question]func() (*term.Term, error)
+}
+
+// solve puts the open questions to the solver. They start in order, as many at a time as there are cores; one
+// that is not settled quickly goes on, but lets the next one start beside it.
+func (c *check) solve(ctx context.Context) error {
+	const headStart = 60 * time.Millisecond
+	// A solver starts up while the System is built.
+	c.start(ctx, func() error {
+		if err := c.pool.Greet(ctx); !errors.Is(err, solver.ErrUnknown) {
+			return err
+		}
+		return nil
+	})
+	system, err := c.model.System(ctx)
+	if err != nil {
+		return err
+	}
+	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]func() (*term.Term, error){}}
+	for _, q := range c.model.Questions {
+		s.goals[q] = sync.OnceValues(func() (*term.Term, error) {
+			goal, err := q.Goal(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return s.system.Flatten(goal), nil
+		})
+	}
+	s.checker = symbolic.New(ctx, s.system, &symbolic.Config{Pool: c.pool, Textbook: c.Textbook, Native: c.NativeArrays, Without: c.Without})
+	s.checker.Suggest(s.invariants)
+
+	var running sync.WaitGroup
+	defer running.Wait()
+	seats := make(chan struct{}, runtime.GOMAXPROCS(0))
+	for _, q := range c.board.openQuestions() {
+		select {
+		case seats <- struct{}{}:
+		case <-ctx.Done():
+			return nil
+		}
+		leave := sync.OnceFunc(func() { <-seats })
+		time.AfterFunc(headStart, leave)
+		running.Go(func() {
+			defer leave()
+			own := c.board.entryOf[q].ctx
+			err := fault.Catch(func() error { return s.answer(own, q) })
+			if errors.Is(err, solver.ErrUnknown) {
+				c.board.giveUp(q, err)
+			} else if err != nil && own.Err() == nil {
+				c.fail(err)
+			}
+		})
+	}
+	return nil
+}
+
+// invariants lists the model's own claims that some state is never reached, asked or not.
+func (s *solving) invariants(context.Context) ([]proof.Lemma, error) {
+	var lemmas []proof.Lemma
+	for _, q := range s.model.Questions {
+		if q.Modality != model.Never || q.Role.Informative() || q.NotApplicable != "" {
+			continue
+		}
+		goal, err := s.goals[q]()
+		if err != nil {
+			return nil, err
+		}
+		if len(s.system.Free(goal)) == 0 {
+			lemmas = append(lemmas, proof.Lemma{Excluded: goal, Name: q.Name + " holds"})
+		}
+	}
+	return lemmas, nil
+}
+
+func (s *solving) answer(ctx context.Context, q *model.Question) error {
+	goal, err := s.goals[q]()
+	if err != nil {
+		return err
+	}
+	query := symbolic.Query{Modality: q.Modality, Goal: goal, Fair: q.Fair, Bound: s.Bound,
+		Cleared: func(depth int) { s.board.clearTo(q, depth) },
+		Progress: func(method string, count int, unit string) {
+			s.board.progress(Progress{Question: q, Method: method, Count: count, Unit: unit})
+		}}
+	if q.Role.Informative() {
+		query.Share = solver.Background
+		if q.Role != model.Cut { // most models have a dead end, and gaps are written to be met
+			query.Modality = model.Possible
+		}
+	}
+	found, err := s.checker.Answer(ctx, query)
+	if err != nil {
+		return err
+	}
+	answer := model.Answer{Question: q, Verdict: model.Bounded, Depth: s.Bound, Method: found.Method}
+	switch {
+	case found.Witness != nil:
+		return s.settleWitness(ctx, answer, found.Shortest, func(ctx context.Context) (*model.Path, error) { return s.follow(ctx, found) })
+	case found.Proof != nil:
+		answer.Verdict = q.Verdict(false)
+		if s.Explain {
+			answer.Proof = found.Proof.Describe()
+		}
+		if s.Certify {
+			answer.Certificate = found.Proof.Certificate(fmt.Sprintf("%s %s", q.Name, answer.Verdict), s.checker.Logic())
+		}
+	}
+	s.board.settle(answer)
+	return nil
+}
+
+// follow has the Machine take the steps of a run of the System.
+func (s *solving) follow(ctx context.Context, found *symbolic.Finding) (*model.Path, error) {
+	states, bridge := s.system.States(found.Witness), s.system.Source.Bridge
+	if states == nil {
+		return nil, errors.New("it is no run of the system")
+	}
+	start, err := bridge.Start(ctx, states[0])
+	if err != nil {
+		return nil, err
+	}
+	path := &model.Path{Start: start, Loop: found.Loop}
+	for i, firing := range found.Witness.Firings {
+		edge, err := bridge.Follow(ctx, path.StateAt(i), firing, states[i+1])
+		if err != nil {
+			return nil, fmt.Errorf("at move %d: %w", i+1, err)
+		}
+		path.Edges = append(path.Edges, edge)
+	}
+	return path, nil
+}

@@ -1,0 +1,197 @@
+package proof
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"bmc/internal/flat"
+	"bmc/internal/term"
+)
+
+// Ranking claims that some moves are on no fair loop that avoids a goal. Round by round, no move still in play
+// raises a rank, so along a loop none falls either, and a move that always lowers one is barred from loops.
+type Ranking struct {
+	checked
+	Invariant *Invariant
+	Goal      *term.Term
+	// Moves marks the moves that loops may use to begin with, and Fair lists those that are assumed fair.
+	Moves  []bool
+	Fair   []int
+	Rounds []Round
+}
+
+// Round ranks the values of some slots and bars some moves.
+type Round struct {
+	Ranks  []Ranks
+	Barred []int
+}
+
+// Ranks orders one slot's values. A value that is not listed has rank 0.
+type Ranks struct {
+	Slot int
+	Of   map[uint64]int
+}
+
+// Remaining marks the moves that no round has barred.
+func (r *Ranking) Remaining() []bool {
+	remaining := slices.Clone(r.Moves)
+	for _, round := range r.Rounds {
+		for _, move := range round.Barred {
+			remaining[move] = false
+		}
+	}
+	return remaining
+}
+
+// Region is true in every state of a loop that the first rounds have left possible. Such a state is outside
+// the goal, and offers no fair move that is barred, since the loop could not take it.
+func (r *Ranking) Region(rounds int) *term.Term {
+	system := r.Invariant.System
+	outside := []*term.Term{r.Goal}
+	for _, round := range r.Rounds[:rounds] {
+		for _, move := range r.Fair {
+			if slices.Contains(round.Barred, move) {
+				outside = append(outside, system.Moves[move].Offered)
+			}
+		}
+	}
+	return system.Terms.Not(system.Terms.Or(outside...))
+}
+
+func (r *Ranking) premise() *Invariant { return r.Invariant }
+
+func (r *Ranking) oblige(c *checker) {
+	system, terms := r.Invariant.System, c.terms
+	u := c.unroll(system, true)
+	step := u.Extend()
+	var left []*term.Term
+	for move, allowed := range r.Moves {
+		if !allowed {
+			left = append(left, step.Fires[move])
+		}
+	}
+	outOfPlay := terms.Or(left...)
+	var faults []*term.Term
+	for i, round := range r.Rounds {
+		var rises, falls, barred []*term.Term
+		for _, ranks := range round.Ranks {
+			for _, above := range ranks.thresholds(system) {
+				before, after := u.At(0, above), u.At(1, above)
+				rises, falls = append(rises, terms.And(terms.Not(before), after)), append(falls, terms.And(before, terms.Not(after)))
+			}
+		}
+		for _, move := range round.Barred {
+			barred = append(barred, step.Fires[move])
+		}
+		unlowered := terms.And(terms.Or(barred...), terms.Not(terms.Or(falls...)))
+		region := r.Region(i)
+		faults = append(faults, terms.And(terms.Not(outOfPlay), u.At(0, region), u.At(1, region), terms.Or(append(rises, unlowered)...)))
+		outOfPlay = terms.Or(append(barred, outOfPlay)...)
+	}
+	c.refute("a move raises a rank, or a barred move lowers none", r.Invariant.at(u, 0), step.Moved, terms.Or(faults...))
+}
+
+// falling lists the ranked values from the highest down.
+func (r Ranks) falling() []uint64 {
+	return slices.SortedFunc(maps.Keys(r.Of), func(a, b uint64) int { return cmp.Or(r.Of[b]-r.Of[a], cmp.Compare(a, b)) })
+}
+
+// thresholds has, for each rank above 0, a formula that is true where the slot has that rank or more.
+func (r Ranks) thresholds(system *flat.System) []*term.Term {
+	var thresholds []*term.Term
+	values, above := r.falling(), system.Terms.False
+	for i, value := range values {
+		above = system.Terms.Or(above, system.Terms.Is(system.Slots[r.Slot].Var, value))
+		if r.Of[value] > 0 && (i+1 == len(values) || r.Of[values[i+1]] < r.Of[value]) {
+			thresholds = append(thresholds, above)
+		}
+	}
+	return thresholds
+}
+
+func (r *Ranking) describe() []string {
+	system := r.Invariant.System
+	var lines []string
+	if slices.Contains(r.Moves, false) {
+		var names []string
+		for move, allowed := range r.Moves {
+			if allowed {
+				names = append(names, system.Moves[move].Name)
+			}
+		}
+		lines = append(lines, "the goal is reached by taking only "+strings.Join(names, ", "))
+	}
+	for i, round := range r.Rounds {
+		var names []string
+		for _, move := range round.Barred {
+			names = append(names, system.Moves[move].Name)
+		}
+		lines = append(lines, fmt.Sprintf("round %d: no loop that avoids the goal takes %s", i+1, strings.Join(names, ", ")))
+		for _, ranks := range round.Ranks {
+			line, values := "  "+system.Slots[ranks.Slot].Name+" only falls: ", ranks.falling()
+			for j, value := range values {
+				if j > 0 && ranks.Of[value] == ranks.Of[values[j-1]] {
+					line += ", "
+				} else if j > 0 {
+					line += " > "
+				}
+				line += system.ValueName(ranks.Slot, value)
+			}
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Routes claims that every state in some cubes can reach a goal.
+type Routes struct {
+	checked
+	System *flat.System
+	Goal   *term.Term
+	Legs   []Leg
+}
+
+// Leg is a cube with a move that leads all of it into the cube of an earlier leg, or into the goal.
+type Leg struct {
+	Cube flat.Cube
+	Move int
+	// Into is the earlier leg's index, or IntoGoal.
+	Into int
+}
+
+// IntoGoal is the Into of a leg that leads into the goal itself.
+const IntoGoal = -1
+
+func (r *Routes) premise() *Invariant { return nil }
+
+func (r *Routes) oblige(c *checker) {
+	u, terms := c.unroll(r.System, true), r.System.Terms
+	faults := make([]*term.Term, len(r.Legs))
+	for i, leg := range r.Legs {
+		target := terms.False // a leg that points forward leads nowhere
+		if leg.Into == IntoGoal {
+			target = r.Goal
+		} else if leg.Into < i {
+			target = r.System.Formula(r.Legs[leg.Into].Cube...)
+		}
+		arrives := terms.And(r.System.Moves[leg.Move].Guard, r.System.After(leg.Move, target))
+		faults[i] = u.At(0, terms.And(r.System.Formula(leg.Cube...), terms.Not(arrives)))
+	}
+	c.refute("a move does not lead its cube nearer to the goal", c.terms.Or(faults...))
+}
+
+func (r *Routes) describe() []string {
+	lines := make([]string, len(r.Legs))
+	for i, leg := range r.Legs {
+		target := "the goal"
+		if leg.Into != IntoGoal {
+			target = fmt.Sprintf("cube %d", leg.Into+1)
+		}
+		lines[i] = fmt.Sprintf("cube %d: %s leads to %s from %s", i+1, r.System.Moves[leg.Move].Name, target,
+			cmp.Or(r.System.Describe(leg.Cube), "anywhere"))
+	}
+	return lines
+}

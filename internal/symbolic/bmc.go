@@ -1,0 +1,91 @@
+package symbolic
+
+import (
+	"context"
+
+	"bmc/internal/encode"
+	"bmc/internal/model"
+	"bmc/internal/proof"
+	"bmc/internal/solver"
+	"bmc/internal/term"
+)
+
+// mostTerms is the size at which an unrolling that no bound ends stops growing, at about a gigabyte.
+const mostTerms = 1_500_000
+
+// bmc is bounded model checking (Biere, Cimatti, Clarke and Zhu) on the reduced encoding. It asks at each
+// depth before it demands a further move, so a model whose runs end early hides nothing, and the first
+// witness is a shortest one.
+func (c *Checker) bmc(ctx context.Context, r *race) error {
+	return c.deepen(ctx, r, c.reduced(ctx, r.Goal))
+}
+
+// textbook is bmc without any tuning.
+func (c *Checker) textbook(ctx context.Context, r *race) error {
+	return c.deepen(ctx, r, encode.Options{Style: encode.Textbook})
+}
+
+// reduced returns options that keep, of the runs to a goal that have one length, at least one.
+func (c *Checker) reduced(ctx context.Context, goal *term.Term) encode.Options {
+	options := encode.Options{Moves: c.cone(goal), Ordered: c.uses(useOrder)}
+	if group := c.group().Keeping(ctx, goal); !group.Trivial() {
+		options.Breaking = group.Breaking(len(c.system.Moves))
+	}
+	return options
+}
+
+func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) error {
+	session, u := c.unroll(ctx, solver.Config{Share: r.Share}, options)
+	defer session.Close()
+	for depth := 0; ctx.Err() == nil; depth++ {
+		r.Progress(methodBMC, depth, "moves")
+		// A goal that has folded to false needs no query, but no answer is given without one.
+		if goal := u.At(depth, r.Goal); !goal.IsFalse() || depth == r.Bound {
+			found, err := session.Check(goal)
+			if err != nil {
+				return err
+			}
+			if found {
+				run, err := u.ReadRun(session, depth)
+				if err == nil {
+					r.enterRun(methodBMC, run)
+				}
+				return err
+			}
+		}
+		r.clearTo(depth, methodBMC)
+		if depth == r.Bound || r.Bound == model.Unbounded && session.Terms.Len() > mostTerms {
+			return nil
+		}
+		step := u.Extend()
+		session.Assert(step.Moved)
+		if ended, err := c.runsEnd(session, step, depth); err != nil {
+			return err
+		} else if ended {
+			return c.proveEnding(ctx, r, options, depth)
+		}
+	}
+	return nil
+}
+
+// runsEnd reports whether no run takes the step after a depth. It asks only now and then.
+func (c *Checker) runsEnd(session *solver.Session, step *encode.Step, depth int) (bool, error) {
+	const interval = 8
+	if depth%interval != interval-1 && !step.Moved.IsFalse() {
+		return false, nil
+	}
+	goesOn, err := session.Check()
+	return !goesOn, err
+}
+
+// proveEnding concludes from all runs having ended without a witness. The reductions keep a run of each
+// length, but moves outside the cone may go on for ever, and then only the bound is settled.
+func (c *Checker) proveEnding(ctx context.Context, r *race, options encode.Options, moves int) error {
+	if r.Bound != model.Unbounded {
+		r.clearTo(r.Bound, methodBMC)
+	}
+	if options.Moves != nil || options.Style == encode.Textbook || !c.uses(methodRunLength) {
+		return nil
+	}
+	return c.prove(ctx, r, methodRunLength, &proof.Ending{System: c.system, Goal: r.Goal, Moves: moves})
+}

@@ -1,0 +1,183 @@
+package symbolic
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"bmc/internal/encode"
+	"bmc/internal/flat"
+	"bmc/internal/invariant"
+	"bmc/internal/model"
+	"bmc/internal/proof"
+	"bmc/internal/sample"
+	"bmc/internal/solver"
+	"bmc/internal/symmetry"
+	"bmc/internal/term"
+)
+
+// The names of methods, and of techniques that they use.
+const (
+	methodBMC        = "bmc"
+	methodParallel   = "parallel-bmc"
+	methodInvariants = "invariants"
+	methodInduction  = "induction"
+	methodKInduction = "k-induction"
+	methodLemmas     = "lemmas"
+	methodIC3        = "ic3"
+	methodRunLength  = "run-length"
+	methodRanking    = "ranking"
+	methodRoutes     = "routes"
+	methodLasso      = "lasso"
+
+	useSymmetry  = "symmetry"
+	useOrder     = "order"
+	useCone      = "cone"
+	useOneHot    = "one-hot"
+	useSamples   = "samples"
+	useLandmarks = "landmarks"
+)
+
+// Techniques lists what can be switched off.
+var Techniques = []string{useSymmetry, useOrder, useCone, useOneHot, useSamples, useLandmarks,
+	methodParallel, methodInvariants, methodInduction, methodLemmas, methodIC3, methodRunLength, methodRanking}
+
+// Config is what all the work on one model shares.
+type Config struct {
+	Pool *solver.Pool
+	// Textbook answers Never and Possible by plain unrolling alone. Native leaves arrays to the solver.
+	Textbook, Native bool
+	// Without lists Techniques to do without.
+	Without []string
+}
+
+func (c *Config) uses(technique string) bool { return !slices.Contains(c.Without, technique) }
+
+// Checker answers questions about one System, and keeps what they can share. It is safe for concurrent use.
+type Checker struct {
+	*Config
+	system  *flat.System
+	group   func() *symmetry.Group
+	samples func() *sample.Set
+	facts   func() *invariant.Facts
+	// cheap is the facts as a claim.
+	cheap func() *proof.Invariant
+	peers *peers
+}
+
+// New returns a Checker whose shared work ends with the context.
+func New(ctx context.Context, system *flat.System, config *Config) *Checker {
+	c := &Checker{Config: config, system: system}
+	c.group = sync.OnceValue(func() *symmetry.Group {
+		if !c.uses(useSymmetry) {
+			return &symmetry.Group{}
+		}
+		return symmetry.Find(ctx, system)
+	})
+	c.samples = sync.OnceValue(func() *sample.Set {
+		if !c.uses(useSamples) {
+			return sample.None(system, c.group())
+		}
+		return sample.Collect(ctx, system, c.group())
+	})
+	c.facts = sync.OnceValue(func() *invariant.Facts {
+		if !c.uses(methodInvariants) {
+			return invariant.Nothing(system)
+		}
+		return invariant.Find(ctx, system)
+	})
+	c.cheap = sync.OnceValue(func() *proof.Invariant {
+		cheap := &proof.Invariant{System: system}
+		for _, cube := range c.facts().Never {
+			cheap.Lemmas = append(cheap.Lemmas, proof.Lemma{Excluded: system.Formula(cube...), Cube: cube})
+		}
+		return cheap
+	})
+	c.peers = &peers{ctx: ctx}
+	return c
+}
+
+// Query is one question to a Checker.
+type Query struct {
+	Modality model.Modality
+	// Goal is a formula over the flat System.
+	Goal *term.Term
+	Fair []int
+	// Bound is the most moves in a witness, or model.Unbounded.
+	Bound int
+	Share solver.Share
+	// Cleared hears that no witness has so many moves or fewer, and Progress how a method is going. Both
+	// may be called from several goroutines at once.
+	Cleared  func(depth int)
+	Progress func(method string, count int, unit string)
+
+	// anyWitness spares the effort of finding a shortest one.
+	anyWitness bool
+}
+
+// about returns a query that is part of the work on this one: whether a goal can be reached.
+func (q Query) about(goal *term.Term, bound int) Query {
+	return Query{Modality: model.Never, Goal: goal, Bound: bound, Share: q.Share, Cleared: func(int) {}, Progress: q.Progress}
+}
+
+// Finding is the answer to a Query: a witness, a proof that there is none, or neither if there is none within
+// the bound.
+type Finding struct {
+	Method  string
+	Witness *flat.Run
+	// Loop is the index of the first firing of the witness's loop, or model.NoLoop.
+	Loop     int
+	Shortest bool
+	Proof    proof.Proof
+}
+
+// Answer decides a query. It fails with solver.ErrUnknown if every method has given up.
+func (c *Checker) Answer(ctx context.Context, q Query) (*Finding, error) {
+	switch {
+	case q.Modality == model.Live:
+		return c.live(ctx, q)
+	case q.Modality == model.Inevitable:
+		return c.inevitable(ctx, q)
+	case c.Textbook:
+		return newRace(q).run(ctx, entrant{work: c.textbook})
+	}
+	return c.reach(ctx, q)
+}
+
+// Logic is the logic that the System is put to solvers in.
+func (c *Checker) Logic() solver.Logic { return encode.Logic(c.system, c.Native) }
+
+// unroll opens a conversation about an unrolling that starts as the options say.
+func (c *Checker) unroll(ctx context.Context, config solver.Config, options encode.Options) (*solver.Session, *encode.Unrolling) {
+	config.Logic, options.Native, options.Binary = c.Logic(), c.Native, !c.uses(useOneHot)
+	if options.Anywhere {
+		options.Ranges = c.facts().Ranges
+	}
+	session := c.Pool.Open(ctx, config)
+	u := encode.New(c.system, session.Terms, session, options)
+	session.Assert(u.Initial)
+	return session, u
+}
+
+// cone marks the moves that can matter to a goal. It is nil if all can.
+func (c *Checker) cone(goal *term.Term) []bool {
+	if !c.uses(useCone) {
+		return nil
+	}
+	moves := c.system.Cone(goal)
+	for move, matters := range moves {
+		if !matters && !c.system.Moves[move].Guard.IsFalse() {
+			return moves
+		}
+	}
+	return nil
+}
+
+// prove enters a proof in a race once it has been rechecked.
+func (c *Checker) prove(ctx context.Context, r *race, method string, claims ...proof.Claim) error {
+	if err := proof.Proof(claims).Recheck(ctx, c.Pool, c.Logic()); err != nil {
+		return err
+	}
+	r.enter(&Finding{Method: method, Proof: claims})
+	return nil
+}

@@ -1,0 +1,211 @@
+package symbolic
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"bmc/internal/fault"
+	"bmc/internal/flat"
+	"bmc/internal/model"
+	"bmc/internal/solver"
+)
+
+// forever is the depth that is clear once no witness exists at all.
+const forever = math.MaxInt
+
+// race runs several methods on one query until what they have found between them settles it.
+type race struct {
+	Query
+	// fewest is a length that every witness is known to have at least.
+	fewest  int
+	began   time.Time
+	changed chan struct{}
+	// witnessed is closed once a witness is known to exist, perhaps past the bound, so that no proof can.
+	witnessed chan struct{}
+	witness   sync.Once
+
+	mu      sync.Mutex
+	clear   int
+	by      string // the method that cleared the most
+	best    *Finding
+	foundAt time.Time
+	running int
+	failure error
+}
+
+// entrant is one method in a race. Its work may end without a finding.
+type entrant struct {
+	work func(context.Context, *race) error
+	// delay holds it back, so that easy questions are not burdened with it. It starts sooner if all the
+	// others have ended.
+	delay time.Duration
+	// proves says that it is of no use once a witness is known to exist.
+	proves bool
+}
+
+func newRace(q Query) *race {
+	return &race{Query: q, began: time.Now(), changed: make(chan struct{}, 1), witnessed: make(chan struct{}), clear: -1}
+}
+
+func (r *race) update(change func()) {
+	r.mu.Lock()
+	change()
+	r.mu.Unlock()
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
+}
+
+// clearTo records that no witness has so many moves or fewer.
+func (r *race) clearTo(depth int, method string) {
+	r.update(func() {
+		if depth > r.clear {
+			r.clear, r.by = depth, method
+			r.Cleared(depth)
+		}
+	})
+}
+
+// noProof records that a witness exists.
+func (r *race) noProof() { r.witness.Do(func() { close(r.witnessed) }) }
+
+// enter records a proof or a witness.
+func (r *race) enter(found *Finding) {
+	if found.Witness != nil {
+		if r.noProof(); r.Bound != model.Unbounded && len(found.Witness.Firings) > r.Bound {
+			return
+		}
+	}
+	r.update(func() {
+		switch {
+		case r.best == nil:
+			r.best, r.foundAt = found, time.Now()
+		case (r.best.Witness == nil) != (found.Witness == nil):
+			r.failure = errors.New("self-check failed: one method found a witness and another a proof")
+		case found.Witness != nil && len(found.Witness.Firings) < len(r.best.Witness.Firings):
+			r.best = found
+		}
+	})
+}
+
+func (r *race) enterRun(method string, run *flat.Run) {
+	r.enter(&Finding{Method: method, Witness: run, Loop: model.NoLoop})
+}
+
+// run starts the entrants and returns the finding. The losers are stopped.
+func (r *race) run(ctx context.Context, entrants ...entrant) (*Finding, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	proving, stopProving := context.WithCancel(ctx)
+	defer stopProving()
+	slices.SortStableFunc(entrants, func(a, b entrant) int { return cmp.Compare(a.delay, b.delay) })
+	witnessed := r.witnessed
+	for {
+		r.mu.Lock()
+		var due time.Time
+		if entrants, due = r.start(ctx, proving, entrants); ctx.Err() != nil {
+			r.running, entrants = 0, nil
+		}
+		found, deadline := r.judge(len(entrants) > 0)
+		failure := r.failure
+		r.mu.Unlock()
+		switch {
+		case failure != nil:
+			return nil, failure
+		case found != nil:
+			return found, nil
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case deadline.IsZero():
+			return nil, solver.ErrUnknown
+		case len(entrants) > 0 && due.Before(deadline):
+			deadline = due
+		}
+		select {
+		case <-r.changed:
+		case <-ctx.Done():
+		case <-time.After(time.Until(deadline)):
+		case <-witnessed:
+			stopProving()
+			witnessed = nil
+		}
+	}
+}
+
+// start starts the entrants whose time has come. It returns the others, and when the next of them is due.
+func (r *race) start(ctx, proving context.Context, entrants []entrant) (waiting []entrant, due time.Time) {
+	for _, e := range entrants {
+		if e.proves && proving.Err() != nil {
+			continue
+		}
+		if at := r.began.Add(e.delay); r.running > 0 && time.Now().Before(at) {
+			if waiting = append(waiting, e); due.IsZero() || at.Before(due) {
+				due = at
+			}
+			continue
+		}
+		own := ctx
+		if e.proves {
+			own = proving
+		}
+		r.running++
+		go func() {
+			err := fault.Catch(func() error { return e.work(own, r) })
+			r.update(func() {
+				if r.running--; err != nil && own.Err() == nil && !errors.Is(err, solver.ErrUnknown) {
+					r.failure = err
+				}
+			})
+		}()
+	}
+	return waiting, due
+}
+
+// judge returns the finding if it is time to, or else when to look again; that is zero if nothing more can come.
+func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
+	// proofTime is how long a bounded answer waits for a proof that would make it a full one.
+	const proofTime = 200 * time.Millisecond
+	var found *Finding
+	deadline := time.Now().Add(time.Hour)
+	switch {
+	case r.best != nil && r.best.Witness == nil:
+		return r.best, deadline
+	case r.best != nil:
+		witness := *r.best
+		unclear := len(witness.Witness.Firings) - max(r.clear+1, r.fewest)
+		if witness.Shortest = unclear <= 0; witness.Shortest || r.anyWitness {
+			return &witness, deadline
+		}
+		found, deadline = &witness, r.foundAt.Add(timeToShorten(unclear, r.foundAt.Sub(r.began)))
+	case r.Bound != model.Unbounded && r.clear >= r.Bound:
+		found, deadline = &Finding{Method: r.by}, r.began.Add(proofTime)
+		select {
+		case <-r.witnessed:
+			return found, deadline
+		default:
+		}
+	}
+	if r.running <= 0 && !moreToStart || time.Now().After(deadline) {
+		return found, time.Time{}
+	}
+	return nil, deadline
+}
+
+// timeToShorten is how long a witness waits to be shown a shortest one, or bettered, given how many shorter
+// lengths are not yet clear and how long it took to find.
+func timeToShorten(unclear int, took time.Duration) time.Duration {
+	const near, far = 16, 100
+	switch {
+	case unclear <= near:
+		return max(5*time.Second, 3*took)
+	case unclear <= far:
+		return max(2*time.Second, took)
+	}
+	return time.Second
+}
