@@ -101,7 +101,7 @@ func run(ctx context.Context, check *report.Check, progress *progress, events ch
 	}
 	// An engine that crashed has answered nothing.
 	for _, q := range check.Questions[len(check.Result.Answers):] {
-		check.Result.Answers = append(check.Result.Answers, model.Answer{Question: q, Depth: -1, Reason: errInternal.Error()})
+		check.Result.Answers = append(check.Result.Answers, model.Answer{Question: q, Depth: -1, Reason: "internal error"})
 	}
 	progress.settle(check.Model, nil)
 	events <- event{check: check}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"bmc/internal/fault"
 	"bmc/internal/report"
 	"bmc/internal/source"
 )
@@ -100,22 +101,21 @@ func (s *session) conclude(status report.Status) { s.status = report.Worst(s.sta
 // fail reports an error that ends a command. Short of a crash, the input or the usage is at fault.
 func (s *session) fail(err error) {
 	s.console.complain(err)
-	if errors.Is(err, errInternal) {
+	if errors.As(err, new(crash)) {
 		s.conclude(report.Broken)
 	}
 	s.conclude(report.BadInput)
 }
 
-var errInternal = errors.New("internal error")
+// crash is a recovered panic.
+type crash struct{ error }
 
-// guarded runs work and turns its panic into an error.
+// guarded runs work and returns its error, or its panic as a crash.
 func guarded(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w: %v\n%s", errInternal, cause, debug.Stack())
-		}
-	}()
-	return work()
+	if cause := fault.Catch(func() error { err = work(); return nil }); cause != nil {
+		return crash{cause}
+	}
+	return err
 }
 
 // unknownName is the error for a name that is none of those on offer.

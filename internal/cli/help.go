@@ -43,7 +43,7 @@ func help(line *commandLine) string {
 	described := []*command{line.command}
 	if !line.named {
 		described = commands
-		fmt.Fprintln(columns, introduction)
+		fmt.Fprint(columns, introduction, "\n")
 	}
 	fmt.Fprintln(columns, "Usage:")
 	for _, c := range described {
@@ -75,10 +75,13 @@ func flagHelp(flag cli.Flag) string {
 	return fmt.Sprintf("  %-21s %s", name, usage)
 }
 
-// version names this build, as the Go toolchain stamped it, and the solver that it would use.
+// release is set by scripts/release. Other builds go by the version that the Go toolchain stamps.
+var release string
+
+// version names this build and the solver that it would use.
 func version(ctx context.Context, solver string) string {
-	own := "(devel)"
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+	own := release
+	if build, ok := debug.ReadBuildInfo(); ok && own == "" {
 		own = build.Main.Version
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)

@@ -85,7 +85,7 @@ func TestOpenQuestionsDoNotHoldBackASettledOne(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 1, exitStatus(command.Wait()))
-	assert.Contains(t, rest, "? exclusive  unknown: interrupted")
+	assert.Contains(t, strings.Join(rest, "\n"), "? exclusive  unknown: interrupted")
 	requireGone(t, solvers())
 }
 

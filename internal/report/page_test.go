@@ -112,6 +112,7 @@ func TestPage(t *testing.T) {
 		for _, part := range []string{".row.current .label", ".row.current .own", ".head.current", ".state .changed"} {
 			assert.True(t, b.shows(part), part)
 		}
+		assert.Equal(t, []string{"r199"}, b.texts(".head.current"))
 	})
 
 	t.Run("names stay text", func(t *testing.T) {

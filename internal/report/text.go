@@ -43,6 +43,10 @@ func (t Text) Answer(c *Check, answer model.Answer) string {
 		if answer.Witness != nil {
 			p.witness(c.Model.Language, answer)
 		}
+		if len(answer.Proof) > 0 {
+			p.line()
+			p.line(faint.of("proof"))
+		}
 		for _, part := range answer.Proof {
 			p.line(plain.of("  " + part))
 		}

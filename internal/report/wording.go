@@ -48,6 +48,8 @@ func (c *Check) title() string {
 	switch {
 	case c.Model.Module != "":
 		return "module " + c.Model.Module + " in " + c.Model.File
+	case c.Model.Claims != "" && filepath.Dir(c.Model.Claims) == filepath.Dir(c.Model.File):
+		return c.Model.File + " with " + filepath.Base(c.Model.Claims)
 	case c.Model.Claims != "":
 		return c.Model.File + " with " + c.Model.Claims
 	}

@@ -10,6 +10,10 @@
 
 /** With more lanes than this, a lane is too narrow for words. */
 const MOST_WIDE_LANES = 6;
+/** The pixels that a lane needs for its name, written downwards. */
+const NARROW_LANE = 16;
+/** The pixels left free beside squeezed lanes, for the name of the last. */
+const DENSE_MARGIN = 48;
 
 /**
  * @param {string} className
@@ -109,11 +113,14 @@ class Viewer {
     pane.replaceChildren(heads);
     for (const row of this.rows) pane.append(row);
     if (ending) pane.append(box("ending", ending));
-    pane.classList.toggle("narrow", !this.wide);
     const longest = frames.reduce((most, frame) => Math.max(most, frame.action.length), 0);
     styled(pane, { label: `min(${longest + String(this.last).length + 6}ch, ${pane.clientWidth * 0.55}px)` });
     const room = pane.clientWidth - this.part(".label").offsetWidth;
-    const lane = Math.max(this.wide ? 80 : 18, Math.floor(room / Math.max(1, lanes.length)));
+    // Hundreds of lanes are squeezed until they fit, so that the shape of the whole run shows.
+    const dense = !this.wide && room < NARROW_LANE * lanes.length;
+    const lane = dense ? (room - DENSE_MARGIN) / lanes.length : Math.max(this.wide ? 80 : 0, Math.floor(room / (lanes.length || 1)));
+    pane.classList.toggle("dense", dense);
+    pane.classList.toggle("narrow", !this.wide && !dense);
     styled(pane, { lanes: lanes.length, lane: `${lane}px` });
     this.part(".state").classList.toggle("compact", compact);
     this.show(0);
@@ -186,6 +193,7 @@ class Viewer {
       row.classList.toggle("later", i > this.current);
     });
     this.section.querySelectorAll(".head").forEach((head, i) => head.classList.toggle("current", i === frame.touches[0]?.lane));
+    styled(this.part(".timeline"), { "current-lane": frame.touches[0]?.lane ?? 0 });
     const row = this.rows[this.current];
     const covered = { top: this.part(".heads").offsetHeight, left: this.part(".label").offsetWidth };
     const own = row.querySelector(".own");
