@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -163,7 +164,8 @@ func (s summary) String() string {
 }
 
 func (c comparison) writeTable(w io.Writer) error {
-	table := tabwriter.NewWriter(w, 0, 0, 4, ' ', 0)
+	var text bytes.Buffer
+	table := tabwriter.NewWriter(&text, 0, 0, 4, ' ', 0)
 	fmt.Fprintln(table, "\tsymbolic\texplicit")
 	for _, p := range c.Questions {
 		name, flag := p.Name, ""
@@ -183,7 +185,11 @@ func (c comparison) writeTable(w io.Writer) error {
 		}
 	}
 	fmt.Fprintf(table, "\t\t\n%s\n%s\n%s", strings.Join(times, "\t"), strings.Join(peaks, "\t"), states)
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	_, err := w.Write(regexp.MustCompile(` +\n`).ReplaceAll(text.Bytes(), []byte("\n")))
+	return err
 }
 
 // Seconds shows a time to the precision that a single run deserves.
