@@ -33,6 +33,12 @@ type Model struct {
 	Machine Machine
 	// System builds the symbolic face, which explicit search does without. It is called once.
 	System func(context.Context) (*System, error)
+	// Refine may be nil. Where an exact encoding would be too large, as for a function that calls itself in a
+	// guard, the System and the goals allow more than the Machine does, and never less. Proofs and cleared
+	// depths then stand, but a witness may fail to replay. After such a failure Refine returns the same model,
+	// with the same Machine and its questions in the same order, encoded more closely. It returns nil if all that
+	// was built is exact, and a source.Diagnostics if no closer encoding is within the limits.
+	Refine func() (*Model, error)
 
 	// Questions are in the order of the report: properties, laws, gaps, the dead end or the cut.
 	Questions []*Question
