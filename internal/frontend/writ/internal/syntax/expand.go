@@ -8,15 +8,17 @@ import (
 // maxExpansion is the most atoms and lists that forms may paste and revisit.
 const maxExpansion = 5_000_000
 
-// spend counts a datum that expansion handles, and reports whether the limit allows it. A long atom counts
-// as several, since every later stage reads each copy of it.
-func (l *Loader) spend(d *Datum) bool {
-	if l.expanded <= maxExpansion {
-		if l.expanded += 1 + len(d.Text)/32; l.expanded > maxExpansion {
-			l.report.Errorf(d, "forms expand past the limit on form expansion, %d atoms and lists", maxExpansion)
-		}
+// bytesPerDatum is the length of text that counts as one more datum, since every later stage reads each
+// copy of a long atom.
+const bytesPerDatum = 32
+
+// spend counts a datum that expansion handles and some more besides, and reports whether the limit allows them.
+func (l *Loader) spend(d *Datum, more int) bool {
+	if l.expanded += 1 + len(d.Text)/bytesPerDatum + more; l.expanded > maxExpansion && !l.halted {
+		l.report.Errorf(d, "forms expand past the limit on form expansion, %d atoms and lists", maxExpansion)
+		l.halted = true
 	}
-	return l.expanded <= maxExpansion
+	return !l.halted
 }
 
 // calledForm is the form that a datum calls, if any.
@@ -48,7 +50,7 @@ func (l *Loader) expandTop(out []Datum, d *Datum, depth int) []Datum {
 
 // expand expands a datum that must stay one datum. It shares all that has no form in it.
 func (l *Loader) expand(d *Datum, depth int, withinCall bool) (result Datum, changed bool) {
-	if withinCall && !l.spend(d) || !l.shallow(d, depth) {
+	if withinCall && !l.spend(d, 0) || !l.shallow(d, depth) {
 		return Datum{}, false
 	}
 	if f := l.calledForm(d); f != nil {
@@ -57,7 +59,7 @@ func (l *Loader) expand(d *Datum, depth int, withinCall bool) (result Datum, cha
 			result, _ = l.expand(&pasted[0], depth+1, true)
 			return result, true
 		}
-		if pasted != nil {
+		if pasted != nil && !l.halted {
 			l.report.Errorf(d, "form %s yields %d datums, but inside a list it must yield one", f.name, len(pasted))
 		}
 		return Datum{}, false
@@ -75,20 +77,19 @@ func (l *Loader) expand(d *Datum, depth int, withinCall bool) (result Datum, cha
 }
 
 func (l *Loader) shallow(d *Datum, depth int) bool {
-	if depth > MaxNesting && l.expanded <= maxExpansion {
+	if depth > MaxNesting && !l.halted {
 		l.report.Errorf(d, "forms expand deeper than the limit on nesting, %d", MaxNesting)
-		l.expanded = maxExpansion + 1 // a form that never ends would hit the limit again on every branch
+		l.halted = true
 	}
-	return depth <= MaxNesting
+	return !l.halted
 }
 
 // apply pastes a call's arguments into its form's templates. It returns nil after an error.
 func (l *Loader) apply(f *form, d *Datum, depth int) []Datum {
-	if !l.spend(d) || !l.shallow(d, depth) {
+	if !l.spend(d, len(f.blanks)) || !l.shallow(d, depth) {
 		return nil
 	}
 	b, matches := f.bind(d.Items[min(1, len(d.Items)):])
-	l.expanded += len(b.blanks)
 	if !matches {
 		l.report.Errorf(d, "this call does not match its form, %s", f.header)
 		return nil
@@ -103,7 +104,7 @@ func (l *Loader) paste(templates []Datum, b *bindings) []Datum {
 	out := make([]Datum, 0, len(templates))
 	for _, t := range templates {
 		t.call = b.call
-		if !l.spend(&t) {
+		if !l.spend(&t, 0) {
 			return nil
 		}
 		root, _, isChain := strings.Cut(t.Text, ".")
@@ -111,16 +112,16 @@ func (l *Loader) paste(templates []Datum, b *bindings) []Datum {
 		case t.IsList:
 			t.Items = l.paste(t.Items, b)
 		case b.splice != "" && t.Text == b.splice:
-			l.expanded += len(b.rest)
-			out = append(out, b.rest...)
+			if l.spend(&t, len(b.rest)) {
+				out = append(out, b.rest...)
+			}
 			continue
 		case bound == nil:
 		case !isChain:
 			t = *bound
 		case bound.IsList:
 			l.report.Errorf(&t, "%s heads the chain %s, so it cannot stand for a list", root, t.Text)
-		default:
-			l.expanded += len(bound.Text) / 32
+		case l.spend(&t, len(bound.Text)/bytesPerDatum):
 			t.Text = bound.Text + t.Text[len(root):]
 		}
 		out = append(out, t)

@@ -15,6 +15,7 @@ type form struct {
 	header    *Datum // NAME or (NAME PATTERN...)
 	name      *Datum
 	pattern   []Datum
+	blanks    map[string]bool
 	rest      string // the blank after &rest, if any
 	templates []Datum
 }
@@ -33,16 +34,15 @@ func (l *Loader) declare(d *Datum) {
 		l.report.Errorf(d, "expected (form NAME TEMPLATE...) or (form (NAME PATTERN...) TEMPLATE...)")
 		return
 	}
-	f := &form{header: &d.Items[1], name: &d.Items[1], templates: d.Items[2:]}
+	f := &form{header: &d.Items[1], name: &d.Items[1], blanks: map[string]bool{}, templates: d.Items[2:]}
 	if f.header.IsList {
 		f.name, f.pattern = &f.header.Items[0], f.header.Items[1:]
 	}
 	if n := len(f.pattern); n >= 2 && f.pattern[n-2].Text == "&rest" && !f.pattern[n-1].IsList {
 		f.pattern, f.rest = f.pattern[:n-2], f.pattern[n-1].Text
 	}
-	blanks := map[string]bool{}
-	l.checkPattern(f.pattern, blanks)
-	l.noteHeads(f.templates, blanks)
+	l.checkPattern(f.pattern, f.blanks)
+	l.noteHeads(f.templates, f.blanks)
 
 	name := f.name.Text
 	switch use := l.heads[name]; {
@@ -93,7 +93,7 @@ type bindings struct {
 
 // bind matches a call's arguments with the form's pattern.
 func (f *form) bind(args []Datum) (bindings, bool) {
-	b := bindings{blanks: make(map[string]*Datum, len(f.pattern))}
+	b := bindings{blanks: make(map[string]*Datum, len(f.blanks))}
 	if f.rest != "" && len(args) >= len(f.pattern) {
 		b.splice, b.rest, args = "@"+f.rest, args[len(f.pattern):], args[:len(f.pattern)]
 	}

@@ -29,6 +29,7 @@ type Loader struct {
 	finished map[string]bool // by a file's identity: false while it is being loaded
 
 	datums, expanded int
+	halted           bool // by a limit on expansion, which has been reported
 }
 
 // Entry is a top-level datum with no load or form left in it.

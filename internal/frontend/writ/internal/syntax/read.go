@@ -43,7 +43,7 @@ func (l *Loader) read(file *source.File) []Datum {
 		next++
 		switch c := text[start]; {
 		case c == ';':
-			for next < len(text) && text[next] != '\n' {
+			for next < len(text) && text[next] != '\n' && text[next] != '\r' {
 				next++
 			}
 			continue

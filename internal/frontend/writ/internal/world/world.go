@@ -30,12 +30,16 @@ type Type struct {
 // Vacant is the value of an empty slot and of a chain with no answer: one past the last member.
 func (t *Type) Vacant() int { return len(t.Members) }
 
-// ValueName spells a value.
+// ValueName spells a value. An empty slot is "vacant", in parentheses if a member has that name too.
 func (t *Type) ValueName(value int) string {
-	if value == t.Vacant() {
-		return "vacant"
+	if value != t.Vacant() {
+		return t.Members[value]
 	}
-	return t.Members[value]
+	for name := "vacant"; ; name = "(" + name + ")" {
+		if _, taken := t.members[name]; !taken {
+			return name
+		}
+	}
 }
 
 // Arrow is an arrow with what the initial instance gives it.
