@@ -28,7 +28,7 @@ type solving struct {
 // solve puts the open questions to the solver. They start in order, as many at a time as there are cores; one
 // that is not settled quickly goes on, but lets the next one start beside it.
 func (c *check) solve(ctx context.Context) error {
-	const headStart = 60 * time.Millisecond
+	const headStart = 150 * time.Millisecond
 	// A solver starts up while the System is built.
 	c.start(ctx, func() error {
 		if err := c.pool.Greet(ctx); !errors.Is(err, solver.ErrUnknown) {
@@ -108,9 +108,6 @@ func (s *solving) answer(ctx context.Context, q *model.Question) error {
 		}}
 	if q.Role.Informative() {
 		query.Share = solver.Background
-		if q.Role != model.Cut { // most models have a dead end, and gaps are written to be met
-			query.Modality = model.Possible
-		}
 	}
 	found, err := s.checker.Answer(ctx, query)
 	if err != nil {
@@ -126,7 +123,7 @@ func (s *solving) answer(ctx context.Context, q *model.Question) error {
 			answer.Proof = found.Proof.Describe()
 		}
 		if s.Certify {
-			answer.Certificate = found.Proof.Certificate(fmt.Sprintf("%s %s", q.Name, answer.Verdict), s.checker.Logic())
+			answer.Certificate = found.Proof.Certificate(fmt.Sprintf("%s %s", q.Name, answer.Verdict))
 		}
 	}
 	s.board.settle(answer)

@@ -162,16 +162,6 @@ func (m *Move) Written(slot int) *term.Term {
 	return m.Updates[i].Value
 }
 
-// After rewrites a term about the state after a move into one about the state before it.
-func (s *System) After(move int, t *term.Term) *term.Term {
-	return term.NewRewriter(s.Terms, func(t *term.Term) *term.Term {
-		if slot, ok := s.SlotOf(t); ok {
-			return s.Moves[move].Written(slot)
-		}
-		return nil
-	}).Rewrite(t)
-}
-
 // Cone marks the moves that can influence a goal: those that write its slots, those that write the slots which
 // these read for that, and so on. Leaving the other moves out of a run changes none of those slots, so a
 // shortest witness never has one.

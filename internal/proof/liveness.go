@@ -64,34 +64,36 @@ func (r *Ranking) Region(rounds int) *term.Term {
 func (r *Ranking) premise() *Invariant { return r.Invariant }
 
 func (r *Ranking) oblige(c *checker) {
-	system, terms := r.Invariant.System, c.terms
-	u := c.unroll(system, true)
-	step := u.Extend()
-	var left []*term.Term
-	for move, allowed := range r.Moves {
-		if !allowed {
-			left = append(left, step.Fires[move])
-		}
-	}
-	outOfPlay := terms.Or(left...)
+	system, terms := r.Invariant.System, r.Invariant.System.Terms
+	inPlay := slices.Clone(r.Moves)
 	var faults []*term.Term
 	for i, round := range r.Rounds {
-		var rises, falls, barred []*term.Term
+		var thresholds []*term.Term
 		for _, ranks := range round.Ranks {
-			for _, above := range ranks.thresholds(system) {
-				before, after := u.At(0, above), u.At(1, above)
-				rises, falls = append(rises, terms.And(terms.Not(before), after)), append(falls, terms.And(before, terms.Not(after)))
-			}
+			thresholds = append(thresholds, ranks.thresholds(system)...)
 		}
+		region, barred := r.Region(i), make([]bool, len(inPlay))
 		for _, move := range round.Barred {
-			barred = append(barred, step.Fires[move])
+			barred[move] = true
 		}
-		unlowered := terms.And(terms.Or(barred...), terms.Not(terms.Or(falls...)))
-		region := r.Region(i)
-		faults = append(faults, terms.And(terms.Not(outOfPlay), u.At(0, region), u.At(1, region), terms.Or(append(rises, unlowered)...)))
-		outOfPlay = terms.Or(append(barred, outOfPlay)...)
+		onRanks, onRegion := system.EffectsOn(thresholds...), system.EffectsOn(region)
+		for move := range inPlay {
+			if !inPlay[move] {
+				continue
+			}
+			var rises, falls []*term.Term
+			affected, after := onRanks.Of(move)
+			for _, above := range affected {
+				rises, falls = append(rises, terms.And(terms.Not(above), after(above))), append(falls, terms.And(above, terms.Not(after(above))))
+			}
+			if fault := terms.Or(append(rises, terms.And(terms.Truth(barred[move]), terms.Not(terms.Or(falls...))))...); !fault.IsFalse() {
+				_, after = onRegion.Of(move)
+				faults = append(faults, terms.And(system.Moves[move].Guard, region, after(region), fault))
+			}
+			inPlay[move] = !barred[move]
+		}
 	}
-	c.refute("a move raises a rank, or a barred move lowers none", r.Invariant.at(u, 0), step.Moved, terms.Or(faults...))
+	c.refuteAnywhere("a move raises a rank, or a barred move lowers none", system, r.Invariant, terms.Or(faults...))
 }
 
 // falling lists the ranked values from the highest down.
@@ -168,7 +170,7 @@ const IntoGoal = -1
 func (r *Routes) premise() *Invariant { return nil }
 
 func (r *Routes) oblige(c *checker) {
-	u, terms := c.unroll(r.System, true), r.System.Terms
+	terms := r.System.Terms
 	faults := make([]*term.Term, len(r.Legs))
 	for i, leg := range r.Legs {
 		target := terms.False // a leg that points forward leads nowhere
@@ -177,10 +179,10 @@ func (r *Routes) oblige(c *checker) {
 		} else if leg.Into < i {
 			target = r.System.Formula(r.Legs[leg.Into].Cube...)
 		}
-		arrives := terms.And(r.System.Moves[leg.Move].Guard, r.System.After(leg.Move, target))
-		faults[i] = u.At(0, terms.And(r.System.Formula(leg.Cube...), terms.Not(arrives)))
+		_, after := r.System.EffectsOn(target).Of(leg.Move)
+		faults[i] = terms.And(r.System.Formula(leg.Cube...), terms.Not(terms.And(r.System.Moves[leg.Move].Guard, after(target))))
 	}
-	c.refute("a move does not lead its cube nearer to the goal", c.terms.Or(faults...))
+	c.refuteAnywhere("a move does not lead its cube nearer to the goal", r.System, nil, terms.Or(faults...))
 }
 
 func (r *Routes) describe() []string {

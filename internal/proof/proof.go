@@ -54,7 +54,6 @@ func (p Proof) claims() []Claim {
 type checker struct {
 	terms  *term.Builder
 	sink   encode.Sink
-	native bool
 	faults []fault
 }
 
@@ -65,22 +64,28 @@ type fault struct {
 }
 
 func (c *checker) unroll(system *flat.System, anywhere bool) *encode.Unrolling {
-	return encode.New(system, c.terms, c.sink, encode.Options{Style: encode.Plain, Anywhere: anywhere, Native: c.native})
+	return encode.New(system, c.terms, c.sink, encode.Options{Style: encode.Plain, Anywhere: anywhere})
+}
+
+// refuteAnywhere asks for a state, reachable or not, that an invariant allows and in which a formula is true.
+func (c *checker) refuteAnywhere(meaning string, system *flat.System, inv *Invariant, formula *term.Term) {
+	u := c.unroll(system, true)
+	c.refute(meaning, inv.at(u, 0), u.At(0, formula))
 }
 
 func (c *checker) refute(meaning string, conjuncts ...*term.Term) {
 	c.faults = append(c.faults, fault{meaning, c.terms.And(conjuncts...)})
 }
 
-// Recheck has a solver that knows nothing else confirm the proof. The logic says whether arrays are native.
-func (p Proof) Recheck(ctx context.Context, pool *solver.Pool, logic solver.Logic) error {
-	session := pool.Open(ctx, solver.Config{Logic: logic, Share: solver.Urgent})
+// Recheck has a solver that knows nothing else confirm the proof.
+func (p Proof) Recheck(ctx context.Context, pool *solver.Pool) error {
+	session := pool.Open(ctx, solver.Config{Logic: solver.BitVectors, Share: solver.Urgent + 1})
 	defer session.Close()
 	for _, claim := range p.claims() {
 		if claim.status().Load() {
 			continue
 		}
-		c := &checker{terms: session.Terms, sink: session, native: logic == solver.Arrays}
+		c := &checker{terms: session.Terms, sink: session}
 		claim.oblige(c)
 		for _, f := range c.faults {
 			possible, err := session.Check(f.formula)
@@ -97,14 +102,14 @@ func (p Proof) Recheck(ctx context.Context, pool *solver.Pool, logic solver.Logi
 }
 
 // Certificate is what Recheck asks, as one SMT-LIB query whose answer is unsat.
-func (p Proof) Certificate(title string, logic solver.Logic) []byte {
-	script := solver.NewScript(logic)
+func (p Proof) Certificate(title string) []byte {
+	script := solver.NewScript(solver.BitVectors)
 	script.Comment(title)
 	script.Comment("The proof is right if the answer is unsat. It states:")
 	for _, line := range p.Describe() {
 		script.Comment("  " + line)
 	}
-	c := &checker{terms: term.NewBuilder(), sink: script, native: logic == solver.Arrays}
+	c := &checker{terms: term.NewBuilder(), sink: script}
 	for _, claim := range p.claims() {
 		claim.oblige(c)
 	}

@@ -65,6 +65,10 @@ func (inv *Invariant) oblige(c *checker) {
 		return
 	}
 	c.refuteWithin("a run breaks the invariant at its start", inv.System, inv.History, inv.brokenAt)
+	if inv.History == 0 {
+		c.refuteAnywhere("a move breaks the invariant", inv.System, inv, inv.breakable())
+		return
+	}
 	u := c.unroll(inv.System, true)
 	var run []*term.Term
 	for time := range inv.History + 1 {
@@ -75,6 +79,25 @@ func (inv *Invariant) oblige(c *checker) {
 	}
 	last := inv.History + 1
 	c.refute("a move breaks the invariant", append(run, inv.Given.at(u, last), inv.brokenAt(u, last))...)
+}
+
+// breakable is true where some move would make one of the invariant's clauses false. A clause that a move does
+// not touch keeps its truth, so it need not be written for that move.
+func (inv *Invariant) breakable() *term.Term {
+	terms := inv.System.Terms
+	var clauses, ways []*term.Term
+	for _, lemma := range inv.Lemmas {
+		clauses = append(clauses, terms.Conjuncts(terms.Not(lemma.Excluded))...)
+	}
+	effects := inv.System.EffectsOn(clauses...)
+	for i, move := range inv.System.Moves {
+		affected, after := effects.Of(i)
+		for j, clause := range affected {
+			affected[j] = after(clause)
+		}
+		ways = append(ways, terms.And(move.Guard, terms.Not(terms.And(affected...))))
+	}
+	return terms.Or(ways...)
 }
 
 // refuteWithin asks for a run from an initial state, of at most a number of moves, that ends in a bad state.
@@ -115,8 +138,7 @@ type Exclusion struct {
 func (e *Exclusion) premise() *Invariant { return e.Invariant }
 
 func (e *Exclusion) oblige(c *checker) {
-	u := c.unroll(e.Invariant.System, true)
-	c.refute("the invariant allows a witness", e.Invariant.at(u, 0), u.At(0, e.Goal))
+	c.refuteAnywhere("the invariant allows a witness", e.Invariant.System, e.Invariant, e.Goal)
 }
 
 func (e *Exclusion) describe() []string { return []string{"no state that this allows is a witness"} }

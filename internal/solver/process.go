@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -59,6 +60,8 @@ func start(args []string, introduce func(string)) (*process, error) {
 	p := &process{command: exec.Command(args[0], args[1:]...), replies: make(chan reply, 1), doomed: make(chan struct{})}
 	var complaints bytes.Buffer
 	p.command.Stderr, p.command.SysProcAttr, p.command.WaitDelay = &complaints, ownGroup(), 100*time.Millisecond
+	// Z3 spends half of its start on page faults unless glibc gives it huge pages. A user's own setting wins.
+	p.command.Env = append([]string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.mmap_threshold=33554432"}, os.Environ()...)
 	input, inputErr := p.command.StdinPipe()
 	output, outputErr := p.command.StdoutPipe()
 	if err := errors.Join(inputErr, outputErr); err != nil {

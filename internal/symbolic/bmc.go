@@ -87,5 +87,5 @@ func (c *Checker) proveEnding(ctx context.Context, r *race, options encode.Optio
 	if options.Moves != nil || options.Style == encode.Textbook || !c.uses(methodRunLength) {
 		return nil
 	}
-	return c.prove(ctx, r, methodRunLength, &proof.Ending{System: c.system, Goal: r.Goal, Moves: moves})
+	return c.offerProof(ctx, r, methodRunLength, &proof.Ending{System: c.system, Goal: r.Goal, Moves: moves})
 }

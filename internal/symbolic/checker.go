@@ -144,12 +144,9 @@ func (c *Checker) Answer(ctx context.Context, q Query) (*Finding, error) {
 	return c.reach(ctx, q)
 }
 
-// Logic is the logic that the System is put to solvers in.
-func (c *Checker) Logic() solver.Logic { return encode.Logic(c.system, c.Native) }
-
 // unroll opens a conversation about an unrolling that starts as the options say.
 func (c *Checker) unroll(ctx context.Context, config solver.Config, options encode.Options) (*solver.Session, *encode.Unrolling) {
-	config.Logic, options.Native, options.Binary = c.Logic(), c.Native, !c.uses(useOneHot)
+	config.Logic, options.Native, options.Binary = encode.Logic(c.system, c.Native), c.Native, !c.uses(useOneHot)
 	if options.Anywhere {
 		options.Ranges = c.facts().Ranges
 	}
@@ -173,9 +170,23 @@ func (c *Checker) cone(goal *term.Term) []bool {
 	return nil
 }
 
-// prove enters a proof in a race once it has been rechecked.
-func (c *Checker) prove(ctx context.Context, r *race, method string, claims ...proof.Claim) error {
-	if err := proof.Proof(claims).Recheck(ctx, c.Pool, c.Logic()); err != nil {
+// prove enters a proof in a race once it has been rechecked. Meanwhile the other methods are stopped.
+func (c *Checker) prove(r *race, method string, claims ...proof.Claim) error {
+	ctx, first := r.concentrate()
+	if !first {
+		return nil
+	}
+	err := proof.Proof(claims).Recheck(ctx, c.Pool)
+	if err == nil {
+		r.enter(&Finding{Method: method, Proof: claims})
+	}
+	r.fail(ctx, err)
+	return nil
+}
+
+// offerProof is prove for a proof that may take long to recheck, so that the other methods had better go on.
+func (c *Checker) offerProof(ctx context.Context, r *race, method string, claims ...proof.Claim) error {
+	if err := proof.Proof(claims).Recheck(ctx, c.Pool); err != nil {
 		return err
 	}
 	r.enter(&Finding{Method: method, Proof: claims})

@@ -62,7 +62,7 @@ func (c *Checker) runIC3(ctx context.Context, r *race, group *symmetry.Group) er
 		if converged {
 			f.Close()
 			invariant := &proof.Invariant{System: c.system, Given: given, Lemmas: lemmas}
-			return c.prove(ctx, r, methodIC3, &proof.Exclusion{Invariant: invariant, Goal: r.Goal})
+			return c.prove(r, methodIC3, &proof.Exclusion{Invariant: invariant, Goal: r.Goal})
 		}
 	}
 }

@@ -107,7 +107,7 @@ func (c *Checker) inductTogether(ctx context.Context) (*proof.Invariant, error) 
 		return c.cheap(), nil
 	}
 	proved := &proof.Invariant{System: c.system, Given: c.cheap(), Lemmas: lemmas}
-	return proved, proof.Proof{proved}.Recheck(ctx, c.Pool, c.Logic())
+	return proved, proof.Proof{proved}.Recheck(ctx, c.Pool)
 }
 
 // induction proves a goal unreachable from the invariants that are inductive together, or else by k-induction
@@ -153,7 +153,7 @@ func (c *Checker) induction(ctx context.Context, r *race) error {
 // concludeInduction adds the base case to a step over k moves: no shorter run is a witness.
 func (c *Checker) concludeInduction(ctx context.Context, r *race, given *proof.Invariant, k int) error {
 	if k == 0 {
-		return c.prove(ctx, r, methodInduction, &proof.Exclusion{Invariant: given, Goal: r.Goal})
+		return c.prove(r, methodInduction, &proof.Exclusion{Invariant: given, Goal: r.Goal})
 	}
 	base := newRace(r.about(r.Goal, k-1))
 	found, err := base.run(ctx, entrant{work: c.bmc})
@@ -169,5 +169,5 @@ func (c *Checker) concludeInduction(ctx context.Context, r *race, given *proof.I
 		method = methodInduction
 	}
 	lemma := proof.Lemma{Excluded: r.Goal, Name: "no state is a witness"}
-	return c.prove(ctx, r, method, &proof.Invariant{System: c.system, Given: given, Lemmas: []proof.Lemma{lemma}, History: k - 1})
+	return c.offerProof(ctx, r, method, &proof.Invariant{System: c.system, Given: given, Lemmas: []proof.Lemma{lemma}, History: k - 1})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"bmc/internal/proof"
 	"bmc/internal/term"
@@ -61,7 +60,7 @@ func (h *halves) enter(ctx context.Context, c *Checker, half int, found *Finding
 	if found.Proof == nil {
 		return nil
 	}
-	if err := found.Proof.Recheck(ctx, c.Pool, c.Logic()); err != nil {
+	if err := found.Proof.Recheck(ctx, c.Pool); err != nil {
 		return err
 	}
 	h.clearTo(half, forever)
@@ -102,7 +101,7 @@ func (c *Checker) inevitable(ctx context.Context, q Query) (*Finding, error) {
 			return err
 		}
 	}
-	return h.race.run(ctx, entrant{work: stops}, entrant{work: loops(false)}, entrant{work: loops(true), delay: 200 * time.Millisecond})
+	return h.race.run(ctx, entrant{work: stops}, entrant{work: loops(false), delay: soon}, entrant{work: loops(true), delay: 3 * soon})
 }
 
 // settleLoops bars what moves it can and searches for a loop of the others. If asked to refine the barring with
@@ -119,7 +118,7 @@ func (c *Checker) settleLoops(ctx context.Context, q Query, fair []int, refined 
 		return &Finding{Method: methodRanking, Proof: proof.Proof{b.ranking}}, nil
 	}
 	// The search leaves the barred moves out of loops, so even a bounded answer rests on the ranking.
-	if err := (proof.Proof{b.ranking}).Recheck(ctx, c.Pool, c.Logic()); err != nil {
+	if err := (proof.Proof{b.ranking}).Recheck(ctx, c.Pool); err != nil {
 		return nil, err
 	}
 	return c.loops(ctx, q, b.ranking)

@@ -53,7 +53,7 @@ func (c *Checker) lemmas(ctx context.Context, r *race) error {
 		open := slices.IndexFunc(needed, func(h *guess) bool { return !h.settled })
 		if open < 0 {
 			g.Close()
-			return g.conclude(ctx, r, given, needed[1:])
+			return g.conclude(r, given, needed[1:])
 		}
 		if goOn, err := g.settle(ctx, r, needed[open]); !goOn {
 			return err
@@ -75,15 +75,15 @@ func (g *guesser) needed() []*guess {
 	return needed
 }
 
-func (g *guesser) conclude(ctx context.Context, r *race, given *proof.Invariant, needed []*guess) error {
+func (g *guesser) conclude(r *race, given *proof.Invariant, needed []*guess) error {
 	if len(needed) == 0 {
-		return g.prove(ctx, r, methodInvariants, &proof.Exclusion{Invariant: given, Goal: r.Goal})
+		return g.prove(r, methodInvariants, &proof.Exclusion{Invariant: given, Goal: r.Goal})
 	}
 	invariant := &proof.Invariant{System: g.Checker.system, Given: given}
 	for _, h := range needed {
 		invariant.Lemmas = append(invariant.Lemmas, h.Lemma)
 	}
-	return g.prove(ctx, r, methodLemmas, &proof.Exclusion{Invariant: invariant, Goal: r.Goal})
+	return g.prove(r, methodLemmas, &proof.Exclusion{Invariant: invariant, Goal: r.Goal})
 }
 
 // settle makes one query about a guess and acts on the answer. It reports whether there is hope of a proof.

@@ -14,7 +14,7 @@ import (
 
 // live decides whether the goal can be reached from every reachable state.
 func (c *Checker) live(ctx context.Context, q Query) (*Finding, error) {
-	return newRace(q).run(ctx, entrant{work: c.liveByStops}, entrant{work: c.liveByRoutes, delay: 30 * time.Millisecond},
+	return newRace(q).run(ctx, entrant{work: c.liveByStops}, entrant{work: c.liveByRoutes, delay: soon},
 		entrant{work: c.liveByHelpfulMoves, delay: 500 * time.Millisecond, proves: true})
 }
 
@@ -37,7 +37,7 @@ func (c *Checker) liveByStops(ctx context.Context, r *race) error {
 	if err := b.refine(ctx, r.Share-1); err != nil || !b.complete() {
 		return err
 	}
-	return c.prove(ctx, r, methodRanking, append(found.Proof, b.ranking)...)
+	return c.prove(r, methodRanking, append(found.Proof, b.ranking)...)
 }
 
 // liveByHelpfulMoves looks for some of the moves that neither loop nor stop short of the goal from any
@@ -58,7 +58,7 @@ func (c *Checker) liveByHelpfulMoves(ctx context.Context, r *race) error {
 			return err
 		}
 		if found.Proof != nil {
-			return c.prove(ctx, r, methodRanking, append(found.Proof, b.ranking)...)
+			return c.prove(r, methodRanking, append(found.Proof, b.ranking)...)
 		}
 		route, err := router.route(ctx, found.Witness)
 		if err != nil {
@@ -143,10 +143,8 @@ func (w *routing) examine(ctx context.Context, run *flat.Run) (stuck bool, err e
 // tryProof asks, for as long as the search has taken so far, whether any reachable state is uncovered. It
 // returns the depth from which it is worth asking again.
 func (w *routing) tryProof(ctx context.Context, depth int) (int, error) {
-	select {
-	case <-w.race.witnessed:
+	if !w.race.provable() {
 		return forever, nil
-	default:
 	}
 	w.cover.rename(w.group().Keeping(ctx, w.race.Goal))
 	turn, stop := context.WithTimeout(ctx, max(time.Second, time.Since(w.race.began)))
@@ -161,7 +159,7 @@ func (w *routing) tryProof(ctx context.Context, depth int) (int, error) {
 		return 0, err
 	case found.Proof != nil:
 		routes := &proof.Routes{System: w.system, Goal: w.race.Goal, Legs: slices.Clone(w.cover.legs)}
-		return forever, w.prove(ctx, w.race, methodRoutes, append(found.Proof, routes)...)
+		return forever, w.prove(w.race, methodRoutes, append(found.Proof, routes)...)
 	}
 	_, err = w.examine(ctx, found.Witness)
 	return depth + 1, err

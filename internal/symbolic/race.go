@@ -25,17 +25,20 @@ type race struct {
 	fewest  int
 	began   time.Time
 	changed chan struct{}
-	// witnessed is closed once a witness is known to exist, perhaps past the bound, so that no proof can.
-	witnessed chan struct{}
-	witness   sync.Once
+	// The race lasts as long as whole. Methods that search last as long as searching, and those that can only
+	// prove as long as proving.
+	whole, searching, proving  context.Context
+	stopSearching, stopProving context.CancelFunc
 
 	mu      sync.Mutex
 	clear   int
 	by      string // the method that cleared the most
 	best    *Finding
 	foundAt time.Time
-	running int
-	failure error
+	// witnessed says that a witness exists, perhaps past the bound, and concentrated that a proof is in hand.
+	witnessed, concentrated bool
+	running                 int
+	failure                 error
 }
 
 // entrant is one method in a race. Its work may end without a finding.
@@ -49,7 +52,7 @@ type entrant struct {
 }
 
 func newRace(q Query) *race {
-	return &race{Query: q, began: time.Now(), changed: make(chan struct{}, 1), witnessed: make(chan struct{}), clear: -1}
+	return &race{Query: q, began: time.Now(), changed: make(chan struct{}, 1), clear: -1}
 }
 
 func (r *race) update(change func()) {
@@ -73,7 +76,30 @@ func (r *race) clearTo(depth int, method string) {
 }
 
 // noProof records that a witness exists.
-func (r *race) noProof() { r.witness.Do(func() { close(r.witnessed) }) }
+func (r *race) noProof() {
+	r.stopProving()
+	r.update(func() { r.witnessed = true })
+}
+
+// provable reports whether a proof may still turn up.
+func (r *race) provable() bool { return r.proving.Err() == nil }
+
+// concentrate stops the methods that a proof makes needless, and returns a context that outlasts them. Only the
+// first proof gets one. A bounded search goes on, since it may end before the proof is rechecked.
+func (r *race) concentrate() (ctx context.Context, first bool) {
+	r.update(func() { first, r.concentrated = !r.concentrated, true })
+	if r.stopProving(); r.Bound == model.Unbounded {
+		r.stopSearching()
+	}
+	return r.whole, first
+}
+
+// fail ends the race with an error, unless that came from stopping some work or means only that it gave up.
+func (r *race) fail(work context.Context, err error) {
+	if err != nil && work.Err() == nil && !errors.Is(err, solver.ErrUnknown) {
+		r.update(func() { r.failure = err })
+	}
+}
 
 // enter records a proof or a witness.
 func (r *race) enter(found *Finding) {
@@ -102,14 +128,14 @@ func (r *race) enterRun(method string, run *flat.Run) {
 func (r *race) run(ctx context.Context, entrants ...entrant) (*Finding, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	proving, stopProving := context.WithCancel(ctx)
-	defer stopProving()
+	r.whole = ctx
+	r.searching, r.stopSearching = context.WithCancel(ctx)
+	r.proving, r.stopProving = context.WithCancel(ctx)
 	slices.SortStableFunc(entrants, func(a, b entrant) int { return cmp.Compare(a.delay, b.delay) })
-	witnessed := r.witnessed
 	for {
 		r.mu.Lock()
 		var due time.Time
-		if entrants, due = r.start(ctx, proving, entrants); ctx.Err() != nil {
+		if entrants, due = r.start(entrants); ctx.Err() != nil {
 			r.running, entrants = 0, nil
 		}
 		found, deadline := r.judge(len(entrants) > 0)
@@ -131,17 +157,18 @@ func (r *race) run(ctx context.Context, entrants ...entrant) (*Finding, error) {
 		case <-r.changed:
 		case <-ctx.Done():
 		case <-time.After(time.Until(deadline)):
-		case <-witnessed:
-			stopProving()
-			witnessed = nil
 		}
 	}
 }
 
 // start starts the entrants whose time has come. It returns the others, and when the next of them is due.
-func (r *race) start(ctx, proving context.Context, entrants []entrant) (waiting []entrant, due time.Time) {
+func (r *race) start(entrants []entrant) (waiting []entrant, due time.Time) {
 	for _, e := range entrants {
-		if e.proves && proving.Err() != nil {
+		own := r.searching
+		if e.proves {
+			own = r.proving
+		}
+		if own.Err() != nil {
 			continue
 		}
 		if at := r.began.Add(e.delay); r.running > 0 && time.Now().Before(at) {
@@ -150,18 +177,10 @@ func (r *race) start(ctx, proving context.Context, entrants []entrant) (waiting 
 			}
 			continue
 		}
-		own := ctx
-		if e.proves {
-			own = proving
-		}
 		r.running++
 		go func() {
-			err := fault.Catch(func() error { return e.work(own, r) })
-			r.update(func() {
-				if r.running--; err != nil && own.Err() == nil && !errors.Is(err, solver.ErrUnknown) {
-					r.failure = err
-				}
-			})
+			r.fail(own, fault.Catch(func() error { return e.work(own, r) }))
+			r.update(func() { r.running-- })
 		}()
 	}
 	return waiting, due
@@ -184,11 +203,8 @@ func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 		}
 		found, deadline = &witness, r.foundAt.Add(timeToShorten(unclear, r.foundAt.Sub(r.began)))
 	case r.Bound != model.Unbounded && r.clear >= r.Bound:
-		found, deadline = &Finding{Method: r.by}, r.began.Add(proofTime)
-		select {
-		case <-r.witnessed:
+		if found, deadline = (&Finding{Method: r.by}), r.began.Add(proofTime); r.witnessed {
 			return found, deadline
-		default:
 		}
 	}
 	if r.running <= 0 && !moreToStart || time.Now().After(deadline) {

@@ -8,17 +8,17 @@ import (
 	"bmc/internal/model"
 )
 
+// soon is how long the first method has a question to itself. Starting a solver takes a quarter of that.
+const soon = 100 * time.Millisecond
+
 // reach decides whether a goal can be reached. What is likeliest to settle an easy question starts first,
 // and the rest join as it turns out to be hard.
 func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
-	const soon = 30 * time.Millisecond
 	r := newRace(q)
-	searchDelay, proofDelay, parallelDelay := soon, time.Duration(0), 4*soon
-	if q.Modality == model.Possible || q.Bound != model.Unbounded {
-		searchDelay, proofDelay = 0, soon
-	}
+	// Guessing lemmas begins with the samples, and makes way at once if those show that a witness exists.
+	proofDelay, searchDelay, parallelDelay := time.Duration(0), soon, 2*soon
 	if q.Bound != model.Unbounded {
-		parallelDelay = time.Second
+		searchDelay, proofDelay, parallelDelay = 0, soon, time.Second
 	}
 	// The lower bound serves only to show that a witness is a shortest one. Saying that there is none within
 	// the bound is left to the solver.
@@ -26,7 +26,7 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		const long = 10
 		fewest := invariant.FewestMoves(c.system, q.Goal)
 		if r.fewest = fewest; fewest >= long && (q.Bound == model.Unbounded || fewest <= q.Bound) {
-			searchDelay, proofDelay, parallelDelay = 4*soon, 4*soon, 0
+			searchDelay, proofDelay, parallelDelay = 3*soon, 3*soon, 0
 		}
 	}
 	var entrants []entrant

@@ -157,29 +157,51 @@ func (g *Group) counted(cube flat.Cube) *term.Term {
 	return g.system.Terms.And(conjuncts...)
 }
 
-// cast is true where distinct members can play all the parts. It goes through the members, keeping for each
-// tally of parts whether the members so far can play them; a tally is a number with a digit for each part.
+// cast is true where distinct members can play all the parts. It returns nil if that takes too much to say.
 func (g *Group) cast(members []int, parts []part) *term.Term {
-	terms, tallies := g.system.Terms, 1
+	tallies := 1
 	for _, p := range parts {
 		if tallies *= p.count + 1; tallies*len(members) > longOrbit {
 			return nil
 		}
 	}
+	return g.casts(members[0], members, parts, tallies)[tallies-1]
+}
+
+// casts has, for each tally of parts, whether some members can play them. A tally is a number with a digit for
+// each part. Halving the members keeps the formula shallow, so that one member's move changes little of it.
+func (g *Group) casts(first int, members []int, parts []part, tallies int) []*term.Term {
+	terms := g.system.Terms
 	can := slices.Repeat([]*term.Term{terms.False}, tallies)
-	can[0] = terms.True
-	for _, member := range members {
-		next, unit := slices.Clone(can), 1
-		for _, p := range parts {
-			plays := g.system.Formula(g.rename(p.literals, renaming{members[0]: member})...)
-			for tally := range can {
-				if tally/unit%(p.count+1) > 0 {
-					next[tally] = terms.Or(next[tally], terms.And(can[tally-unit], plays))
-				}
-			}
-			unit *= p.count + 1
+	if len(members) == 1 {
+		can[0] = terms.True
+		for i, unit := 0, 1; i < len(parts); i, unit = i+1, unit*(parts[i].count+1) {
+			can[unit] = g.system.Formula(g.rename(parts[i].literals, renaming{first: members[0]})...)
 		}
-		can = next
+		return can
 	}
-	return can[tallies-1]
+	left, right := g.casts(first, members[:len(members)/2], parts, tallies), g.casts(first, members[len(members)/2:], parts, tallies)
+	ways := make([][]*term.Term, tallies)
+	for a, some := range left {
+		for b := 0; a+b < tallies && !some.IsFalse(); b++ {
+			if !right[b].IsFalse() && addsUp(a, b, parts) {
+				ways[a+b] = append(ways[a+b], terms.And(some, right[b]))
+			}
+		}
+	}
+	for tally := range can {
+		can[tally] = terms.Or(ways[tally]...)
+	}
+	return can
+}
+
+// addsUp reports whether two tallies together stay within the count of each part.
+func addsUp(a, b int, parts []part) bool {
+	for _, p := range parts {
+		if a%(p.count+1)+b%(p.count+1) > p.count {
+			return false
+		}
+		a, b = a/(p.count+1), b/(p.count+1)
+	}
+	return true
 }
