@@ -10,6 +10,8 @@ import (
 	"bmc/internal/model"
 )
 
+var errReplay = errors.New("self-check failed: a witness does not replay")
+
 // settleWitness replays a witness on the Machine and, if it shows what it should, settles its question.
 func (c *check) settleWitness(ctx context.Context, answer model.Answer, shortest bool, replay func(context.Context) (*model.Path, error)) error {
 	// A witness that is in hand when the check is stopped still gets a moment to be told.
@@ -27,7 +29,7 @@ func (c *check) settleWitness(ctx context.Context, answer model.Answer, shortest
 		err = errors.New("it is longer than the bound")
 	}
 	if err != nil {
-		return fmt.Errorf("self-check failed: the witness for %q does not replay: %w", q.Name, err)
+		return fmt.Errorf("%w for %q: %w", errReplay, q.Name, err)
 	}
 	if answer.Witness, err = tell(own, machine, q, path); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,8 +14,9 @@ import (
 
 const (
 	methodExplicit = "explicit"
-	// joinedMemory is what explicit search may use when it joins the solver, unless a limit leaves it less.
+	// What explicit search may use where no limit is given: when it joins the solver, and when it is alone.
 	joinedMemory = 1 << 30
+	soleMemory   = 4 << 30
 )
 
 // joinDelay is how long the solver has the questions to itself. Only its proofs can be shown, so it gets
@@ -28,7 +30,7 @@ func (o *Options) joinDelay() time.Duration {
 
 // search puts the open questions to explicit search.
 func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error {
-	options := explicit.Options{Bound: c.Bound, Memory: c.Memory, Count: c.counts()}
+	options := explicit.Options{Bound: c.Bound, Memory: cmp.Or(c.Memory, soleMemory), Count: c.counts()}
 	if c.Engine == Auto {
 		select {
 		case <-time.After(c.joinDelay()):
@@ -36,9 +38,7 @@ func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error
 		case <-ctx.Done():
 			return nil
 		}
-		if options.Memory = c.Memory / 2; c.Memory == 0 {
-			options.Memory = joinedMemory
-		}
+		options.Memory = cmp.Or(c.Memory/2, joinedMemory)
 	}
 	questions := c.board.openQuestions()
 	options.Open = func(q *model.Question) bool { return c.board.entryOf[q].ctx.Err() == nil }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,13 +14,16 @@ import (
 	"bmc/internal/model"
 	"bmc/internal/proof"
 	"bmc/internal/solver"
+	"bmc/internal/source"
 	"bmc/internal/symbolic"
 	"bmc/internal/term"
 )
 
-// solving is the symbolic engine's work on one model.
+// solving is the symbolic engine's work on one encoding of a model.
 type solving struct {
 	*check
+	// closer returns the work on a closer encoding, or nil if this one is exact.
+	closer  func() (*solving, error)
 	system  *flat.System
 	checker *symbolic.Checker
 	goals   map[*model.Question]func() (*term.Term, error)
@@ -36,23 +40,10 @@ func (c *check) solve(ctx context.Context) error {
 		}
 		return nil
 	})
-	system, err := c.model.System(ctx)
+	s, err := c.encode(ctx, c.model)
 	if err != nil {
 		return err
 	}
-	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]func() (*term.Term, error){}}
-	for _, q := range c.model.Questions {
-		s.goals[q] = sync.OnceValues(func() (*term.Term, error) {
-			goal, err := q.Goal(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return s.system.Flatten(goal), nil
-		})
-	}
-	s.checker = symbolic.New(ctx, s.system, &symbolic.Config{Pool: c.pool, Textbook: c.Textbook, Native: c.NativeArrays, Without: c.Without})
-	s.checker.Suggest(s.invariants)
-
 	var running sync.WaitGroup
 	defer running.Wait()
 	seats := make(chan struct{}, runtime.GOMAXPROCS(0))
@@ -67,7 +58,7 @@ func (c *check) solve(ctx context.Context) error {
 		running.Go(func() {
 			defer leave()
 			own := c.board.entryOf[q].ctx
-			err := fault.Catch(func() error { return s.answer(own, q) })
+			err := fault.Catch(func() error { return s.settle(own, q) })
 			if errors.Is(err, solver.ErrUnknown) {
 				c.board.giveUp(q, err)
 			} else if err != nil && own.Err() == nil {
@@ -76,6 +67,55 @@ func (c *check) solve(ctx context.Context) error {
 		})
 	}
 	return nil
+}
+
+// encode builds the symbolic face of the model, or of a refinement of it.
+func (c *check) encode(ctx context.Context, m *model.Model) (*solving, error) {
+	system, err := m.System(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]func() (*term.Term, error){}}
+	for i, q := range c.model.Questions {
+		s.goals[q] = sync.OnceValues(func() (*term.Term, error) {
+			goal, err := m.Questions[i].Goal(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return s.system.Flatten(goal), nil
+		})
+	}
+	s.checker = symbolic.New(ctx, s.system, &symbolic.Config{Pool: c.pool, Textbook: c.Textbook, Native: c.NativeArrays, Without: c.Without})
+	s.checker.Suggest(s.invariants)
+	s.closer = sync.OnceValues(func() (*solving, error) {
+		if m.Refine == nil {
+			return nil, nil
+		}
+		refined, err := m.Refine()
+		if refined == nil || err != nil {
+			return nil, err
+		}
+		return c.encode(ctx, refined)
+	})
+	return s, nil
+}
+
+// settle answers a question, on ever closer encodings for as long as their witnesses do not replay.
+func (s *solving) settle(ctx context.Context, q *model.Question) error {
+	err := s.answer(ctx, q)
+	if !errors.Is(err, errReplay) || ctx.Err() != nil {
+		return err
+	}
+	closer, refusal := s.closer()
+	var limit source.Diagnostics
+	switch {
+	case errors.As(refusal, &limit):
+		s.board.giveUp(q, errors.New(limit[0].Message))
+		return nil
+	case closer == nil:
+		return cmp.Or(refusal, err)
+	}
+	return closer.settle(ctx, q)
 }
 
 // invariants lists the model's own claims that some state is never reached, asked or not.

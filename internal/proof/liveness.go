@@ -93,7 +93,7 @@ func (r *Ranking) oblige(c *checker) {
 			inPlay[move] = !barred[move]
 		}
 	}
-	c.refuteAnywhere("a move raises a rank, or a barred move lowers none", system, r.Invariant, terms.Or(faults...))
+	c.refuteAnywhere("a move raises a rank, or a barred move lowers none", system, r.Invariant, faults...)
 }
 
 // falling lists the ranked values from the highest down.
@@ -182,7 +182,7 @@ func (r *Routes) oblige(c *checker) {
 		_, after := r.System.EffectsOn(target).Of(leg.Move)
 		faults[i] = terms.And(r.System.Formula(leg.Cube...), terms.Not(terms.And(r.System.Moves[leg.Move].Guard, after(target))))
 	}
-	c.refuteAnywhere("a move does not lead its cube nearer to the goal", r.System, nil, terms.Or(faults...))
+	c.refuteAnywhere("a move does not lead its cube nearer to the goal", r.System, nil, faults...)
 }
 
 func (r *Routes) describe() []string {

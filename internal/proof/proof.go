@@ -57,38 +57,61 @@ type checker struct {
 	faults []fault
 }
 
-// fault is a formula that is satisfiable only if a claim is false, and what that would mean.
+// fault is a way in which a claim could be false: a setting and any one of some cases can be true together.
 type fault struct {
 	meaning string
-	formula *term.Term
+	setting *term.Term
+	cases   []*term.Term
 }
 
 func (c *checker) unroll(system *flat.System, anywhere bool) *encode.Unrolling {
 	return encode.New(system, c.terms, c.sink, encode.Options{Style: encode.Plain, Anywhere: anywhere})
 }
 
-// refuteAnywhere asks for a state, reachable or not, that an invariant allows and in which a formula is true.
-func (c *checker) refuteAnywhere(meaning string, system *flat.System, inv *Invariant, formula *term.Term) {
+// refuteAnywhere asks for a state, reachable or not, that an invariant allows and in which some case is true.
+func (c *checker) refuteAnywhere(meaning string, system *flat.System, inv *Invariant, cases ...*term.Term) {
 	u := c.unroll(system, true)
-	c.refute(meaning, inv.at(u, 0), u.At(0, formula))
+	f := fault{meaning: meaning, setting: inv.at(u, 0)}
+	for _, formula := range cases {
+		if !formula.IsFalse() {
+			f.cases = append(f.cases, u.At(0, formula))
+		}
+	}
+	c.faults = append(c.faults, f)
 }
 
 func (c *checker) refute(meaning string, conjuncts ...*term.Term) {
-	c.faults = append(c.faults, fault{meaning, c.terms.And(conjuncts...)})
+	c.faults = append(c.faults, fault{meaning, c.terms.True, []*term.Term{c.terms.And(conjuncts...)}})
 }
 
 // Recheck has a solver that knows nothing else confirm the proof.
 func (p Proof) Recheck(ctx context.Context, pool *solver.Pool) error {
-	session := pool.Open(ctx, solver.Config{Logic: solver.BitVectors, Share: solver.Urgent + 1})
-	defer session.Close()
 	for _, claim := range p.claims() {
 		if claim.status().Load() {
 			continue
 		}
-		c := &checker{terms: session.Terms, sink: session}
-		claim.oblige(c)
-		for _, f := range c.faults {
-			possible, err := session.Check(f.formula)
+		if err := recheck(ctx, pool, claim); err != nil {
+			return err
+		}
+		claim.status().Store(true)
+	}
+	return nil
+}
+
+func recheck(ctx context.Context, pool *solver.Pool, claim Claim) error {
+	session := pool.Open(ctx, solver.Config{Logic: solver.BitVectors, Share: solver.Urgent + 1})
+	defer session.Close()
+	c := &checker{terms: session.Terms, sink: session}
+	claim.oblige(c)
+	for i, f := range c.faults {
+		if i == len(c.faults)-1 { // no later fault needs to do without it
+			session.Assert(c.terms.Conjuncts(f.setting)...)
+			f.setting = c.terms.True
+		}
+		// Z3 takes many times longer over all cases at once, since every decision touches all of them.
+		const casesAtOnce = 12
+		for cases := range slices.Chunk(append(f.cases, c.terms.False), casesAtOnce) {
+			possible, err := session.Check(f.setting, c.terms.Or(cases...))
 			if err != nil {
 				return err
 			}
@@ -96,7 +119,6 @@ func (p Proof) Recheck(ctx context.Context, pool *solver.Pool) error {
 				return fmt.Errorf("self-check failed: a proof is wrong, since %s", f.meaning)
 			}
 		}
-		claim.status().Store(true)
 	}
 	return nil
 }
@@ -116,7 +138,7 @@ func (p Proof) Certificate(title string) []byte {
 	query := "(assert (or false false"
 	for _, f := range c.faults {
 		script.Comment("It would be wrong if " + f.meaning + ".")
-		query += " " + script.Name(f.formula)
+		query += " " + script.Name(c.terms.And(f.setting, c.terms.Or(f.cases...)))
 	}
 	script.Command(query + "))\n(check-sat)")
 	return script.Take()

@@ -66,7 +66,7 @@ func (inv *Invariant) oblige(c *checker) {
 	}
 	c.refuteWithin("a run breaks the invariant at its start", inv.System, inv.History, inv.brokenAt)
 	if inv.History == 0 {
-		c.refuteAnywhere("a move breaks the invariant", inv.System, inv, inv.breakable())
+		c.refuteAnywhere("a move breaks the invariant", inv.System, inv, inv.breakable()...)
 		return
 	}
 	u := c.unroll(inv.System, true)
@@ -81,9 +81,9 @@ func (inv *Invariant) oblige(c *checker) {
 	c.refute("a move breaks the invariant", append(run, inv.Given.at(u, last), inv.brokenAt(u, last))...)
 }
 
-// breakable is true where some move would make one of the invariant's clauses false. A clause that a move does
-// not touch keeps its truth, so it need not be written for that move.
-func (inv *Invariant) breakable() *term.Term {
+// breakable has, for each move, a formula that is true where it would make a clause of the invariant false. A clause
+// that a move does not touch keeps its truth, so it need not be written for that move.
+func (inv *Invariant) breakable() []*term.Term {
 	terms := inv.System.Terms
 	var clauses, ways []*term.Term
 	for _, lemma := range inv.Lemmas {
@@ -97,7 +97,7 @@ func (inv *Invariant) breakable() *term.Term {
 		}
 		ways = append(ways, terms.And(move.Guard, terms.Not(terms.And(affected...))))
 	}
-	return terms.Or(ways...)
+	return ways
 }
 
 // refuteWithin asks for a run from an initial state, of at most a number of moves, that ends in a bad state.

@@ -93,7 +93,7 @@ func (g *Group) Images(cube flat.Cube, width, limit int) ([]flat.Cube, bool) {
 
 // The sizes up to which an orbit is written out cube by cube: by choice, and where there is no other way.
 const (
-	shortOrbit = 400
+	shortOrbit = 48
 	longOrbit  = 40_000
 )
 
