@@ -101,6 +101,9 @@ func (f *flattener) cells(array *term.Term) []*term.Term {
 // move flattens a move, and drops the updates that change nothing.
 func (f *flattener) move(move model.Move) model.Move {
 	var updates []model.Update
+	if move.Guard.IsFalse() {
+		move.Updates = nil
+	}
 	for _, update := range move.Updates {
 		var values []*term.Term
 		if update.Value.Sort.Kind == term.KindArray {

@@ -19,11 +19,24 @@ const (
 	longest    = 250 * time.Millisecond
 )
 
-// Collect samples a System from its initial state, if it has just one.
+// Collect samples a System. Where there are several initial states it starts from those that it hits by chance.
 func Collect(ctx context.Context, system *flat.System, group *symmetry.Group) *Set {
-	s := None(system, group)
+	s, starts := None(system, group), 16
 	if system.Unique {
-		s.explore(ctx, system.Start(), min(mostStates, mostCells/(len(system.Slots)+1)))
+		starts = 1
+	}
+	states := min(mostStates, mostCells/(len(system.Slots)+1))
+	walker, deadline := system.NewWalker(), time.Now().Add(longest)
+	walker.Load(system.Start())
+	for range starts {
+		if walker.Holds(system.Init) {
+			s.explore(ctx, walker.State, states/starts, deadline)
+		}
+		for i, slot := range system.Slots {
+			if _, pinned := system.Pinned[i]; !pinned {
+				walker.Put(i, s.random.Uint64N(slot.Var.Value))
+			}
+		}
 	}
 	return s
 }
@@ -33,7 +46,7 @@ func (s *Set) Add(ctx context.Context, state model.Values) {
 	const followers = 128
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.explore(ctx, state, followers)
+	s.explore(ctx, state, followers, time.Now().Add(longest/10))
 }
 
 // Advance adds a state of one cube, given a firing that leads there from all of another that the Set meets.
@@ -120,12 +133,13 @@ func (s *Set) kindOf(move *flat.Move) string {
 }
 
 // explore adds up to a number of states by walks from one.
-func (s *Set) explore(ctx context.Context, start model.Values, states int) {
+func (s *Set) explore(ctx context.Context, start model.Values, states int, deadline time.Time) {
 	if s.walk == nil {
 		s.walk = s.newWalk()
 	}
-	limit, deadline := s.count+states, time.Now().Add(longest)
+	limit := s.count + states
 	length := 32 + 3*len(s.system.Slots)
+	s.begin(start) // however little time is left
 	for idle := 0; idle < patience && s.count < limit && ctx.Err() == nil && time.Now().Before(deadline); idle++ {
 		before := s.count
 		s.begin(start)

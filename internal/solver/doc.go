@@ -9,6 +9,9 @@ import "errors"
 // ErrUnknown is returned where the solver answers "unknown".
 var ErrUnknown = errors.New("the solver answered unknown")
 
+// ErrImpatient ends a conversation in which a query has outlasted the patience set for it.
+var ErrImpatient = errors.New("the query took too long")
+
 // Logic is an SMT-LIB logic. Z3 is an order of magnitude slower on bit-vectors if none is named.
 type Logic string
 

@@ -38,12 +38,13 @@ type Session struct {
 	// Terms must build every term that the conversation is given.
 	Terms *term.Builder
 
-	ctx     context.Context
-	pool    *Pool
-	config  Config
-	process *process
-	served  time.Duration
-	sent    int
+	ctx      context.Context
+	pool     *Pool
+	config   Config
+	process  *process
+	served   time.Duration
+	sent     int
+	patience time.Duration
 	// assumed maps the text of the last check's assumptions to them.
 	assumed map[string]*term.Term
 	// failure ends the conversation for good, and owesReply says that it came in the middle of a query.
@@ -64,6 +65,9 @@ func (p *Pool) Open(ctx context.Context, config Config) *Session {
 
 // SetShare changes the conversation's share of the cores.
 func (s *Session) SetShare(share Share) { s.config.Share = share }
+
+// SetPatience sets how long the solver may work on each query from now on. Zero is no limit.
+func (s *Session) SetPatience(patience time.Duration) { s.patience = patience }
 
 // Close ends the conversation.
 func (s *Session) Close() {
@@ -188,7 +192,7 @@ func (s *Session) exchange(text []byte) (reply, error) {
 	go func(p *process) { _, _ = p.input.Write(text) }(s.process)
 	tick := time.NewTicker(quantum)
 	defer tick.Stop()
-	for {
+	for before := s.served; ; {
 		began := time.Now()
 		select {
 		case answer, open := <-s.process.replies:
@@ -204,6 +208,10 @@ func (s *Session) exchange(text []byte) (reply, error) {
 			return reply{}, s.ctx.Err()
 		case <-tick.C:
 			s.served += time.Since(began)
+		}
+		if s.patience > 0 && s.served-before > s.patience {
+			cores.give()
+			return reply{}, ErrImpatient
 		}
 		if cores.overdue(s.standing()) {
 			s.process.signal(syscall.SIGSTOP)

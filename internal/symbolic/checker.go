@@ -40,7 +40,7 @@ const (
 
 // Techniques lists what can be switched off.
 var Techniques = []string{useSymmetry, useOrder, useCone, useOneHot, useSamples, useLandmarks,
-	methodParallel, methodInvariants, methodInduction, methodLemmas, methodIC3, methodRunLength, methodRanking}
+	methodBMC, methodParallel, methodInvariants, methodInduction, methodLemmas, methodIC3, methodRunLength, methodRanking}
 
 // Config is what all the work on one model shares.
 type Config struct {
@@ -111,8 +111,8 @@ type Query struct {
 	Cleared  func(depth int)
 	Progress func(method string, count int, unit string)
 
-	// anyWitness spares the effort of finding a shortest one.
-	anyWitness bool
+	// anyWitness spares the effort of finding a shortest one, and ofLoop all but a little of it.
+	anyWitness, ofLoop bool
 }
 
 // about returns a query that is part of the work on this one: whether a goal can be reached.

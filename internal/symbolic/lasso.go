@@ -10,75 +10,64 @@ import (
 	"bmc/internal/term"
 )
 
-// The phases of a run that looks for a loop, and the standings of a fair move within the loop.
-const (
-	onTheWay = iota
-	justSaved
-	looping
-)
-const (
-	notOffered = iota
-	owed
-	taken
-)
-
 // lassoSystem turns the search for a loop into one for a state (Biere, Artho and Schuppan). Its moves are the
-// System's, then one that saves the state, then the System's again for use within the loop, where they keep
-// track of the fair moves. The goal is to be back in the saved state with no fair move owed.
+// System's, then one that saves the state, then the System's again for use within the loop. The goal is to be
+// back in the saved state after some move. Each fair move is either waived from the start, and then no state of
+// the loop may offer it, or must be taken within the loop.
 func (c *Checker) lassoSystem(ranking *proof.Ranking) (*flat.System, *term.Term) {
-	terms, derived := c.system.Terms, c.system.Derive()
+	terms, derived, remaining := c.system.Terms, c.system.Derive(), ranking.Remaining()
+	starts := []*term.Term{derived.Init}
 	addSlot := func(slot model.Slot) int {
-		derived.Slots, derived.Init = append(derived.Slots, slot), terms.And(derived.Init, terms.Is(slot.Var, 0))
+		derived.Slots = append(derived.Slots, slot)
 		return len(derived.Slots) - 1
 	}
-	threeWay := term.NewEnum(3)
-	set := func(slot int, value uint64) model.Update {
-		return model.Update{Slot: slot, Value: terms.Const(threeWay, value)}
+	// addFlag adds a slot that starts false, and returns it with the update that raises it.
+	addFlag := func(name string) (*term.Term, model.Update) {
+		flag := terms.BoolVar()
+		starts = append(starts, terms.Not(flag))
+		return flag, model.Update{Slot: addSlot(model.Slot{Name: name, Var: flag}), Value: terms.True}
 	}
-	is := func(slot int, value uint64) *term.Term { return terms.Is(derived.Slots[slot].Var, value) }
+	inLoop, enter := addFlag("in the loop")
+	moved, noteMove := addFlag("moved in the loop")
 
-	phase := addSlot(model.Slot{Name: "the loop", Var: terms.Var(threeWay, 3), Values: []string{"ahead", "entered", "under way"}})
 	region := ranking.Region(len(ranking.Rounds))
-	save := model.Move{Name: "save", Guard: terms.And(is(phase, onTheWay), region), Updates: []model.Update{set(phase, justSaved)}}
-	remaining, closed := ranking.Remaining(), []*term.Term{is(phase, looping)}
-	starts := []*term.Term{derived.Init}
+	save := model.Move{Name: "save", Guard: terms.And(terms.Not(inLoop), region), Updates: []model.Update{enter}}
+	var closed []*term.Term
 	for i, slot := range c.system.Slots {
 		if !slices.ContainsFunc(c.system.Writers[i], func(move int) bool { return remaining[move] }) {
 			continue
 		}
 		saved := model.Slot{Name: "saved " + slot.Name, Var: terms.Var(slot.Var.Sort, slot.Var.Size()), Values: slot.Values,
 			Tag: model.Tag{Kind: "saved " + slot.Tag.Kind, Members: slot.Tag.Members}}
-		// It starts as the slot does, since a fixed value might single out a member.
-		derived.Slots, starts = append(derived.Slots, saved), append(starts, terms.Is(saved.Var, c.system.Pinned[i]))
-		save.Updates = append(save.Updates, model.Update{Slot: len(derived.Slots) - 1, Value: slot.Var})
-		closed = append(closed, terms.Eq(slot.Var, saved.Var))
+		// It starts as the slot does, since any fixed value might single out a member.
+		starts, closed = append(starts, terms.Is(saved.Var, c.system.Pinned[i])), append(closed, terms.Eq(slot.Var, saved.Var))
+		save.Updates = append(save.Updates, model.Update{Slot: addSlot(saved), Value: slot.Var})
 	}
-	derived.Init = terms.And(starts...)
-	standings := map[int]int{}
-	var offers []model.Update
+
+	notes, someMove, allowed := map[int]model.Update{}, []*term.Term{moved}, []*term.Term{inLoop, region}
 	for _, move := range slices.Compact(slices.Sorted(slices.Values(ranking.Fair))) {
-		if !remaining[move] {
+		if !remaining[move] { // the region does not offer it
 			continue
 		}
-		slot := addSlot(model.Slot{Name: "fair " + c.system.Moves[move].Name, Var: terms.Var(threeWay, 3), Values: []string{"not offered", "owed", "taken"}})
-		standings[move], closed = len(offers), append(closed, terms.Not(is(slot, owed)))
-		becomesOwed := terms.And(is(slot, notOffered), c.system.Moves[move].Offered)
-		offers = append(offers, model.Update{Slot: slot, Value: terms.Ite(becomesOwed, terms.Const(threeWay, owed), derived.Slots[slot].Var)})
+		waived := terms.BoolVar()
+		addSlot(model.Slot{Name: "waived " + c.system.Moves[move].Name, Var: waived})
+		taken, note := addFlag("taken " + c.system.Moves[move].Name)
+		notes[move], someMove, closed = note, append(someMove, taken), append(closed, terms.Or(waived, taken))
+		allowed = append(allowed, terms.Not(terms.And(waived, c.system.Moves[move].Offered)))
 	}
-	derived.Moves = append(derived.Moves, save)
+
+	derived.Init, derived.Moves = terms.And(starts...), append(derived.Moves, save)
+	within := terms.And(allowed...)
 	for i, move := range c.system.Moves {
-		derived.Moves[i].Guard = terms.And(move.Guard, is(phase, onTheWay))
-		within := model.Move{Name: move.Name, Inputs: move.Inputs, Guard: terms.False}
-		if remaining[i] {
-			within.Guard = terms.And(move.Guard, region, terms.Not(is(phase, onTheWay)))
-			within.Updates = slices.Concat(offers, move.Updates, []model.Update{set(phase, looping)})
-			if place, fair := standings[i]; fair {
-				within.Updates[place] = set(offers[place].Slot, taken)
-			}
+		note, fair := notes[i]
+		if !fair {
+			note = noteMove
 		}
-		derived.Moves = append(derived.Moves, within)
+		derived.Moves[i].Guard = terms.And(move.Guard, terms.Not(inLoop))
+		derived.Moves = append(derived.Moves, model.Move{Name: move.Name, Inputs: move.Inputs,
+			Guard: terms.And(terms.Truth(remaining[i]), move.Guard, within), Updates: append(slices.Clip(move.Updates), note)})
 	}
-	return flat.New(derived), terms.And(closed...)
+	return flat.New(derived), terms.And(append(closed, terms.Or(someMove...))...)
 }
 
 // loops decides whether a fair loop that avoids the goal can be reached, given that it has no barred move.
@@ -90,6 +79,7 @@ func (c *Checker) loops(ctx context.Context, q Query, ranking *proof.Ranking) (*
 	if q.Bound != model.Unbounded { // saving is a move too
 		inner.Bound++
 	}
+	inner.ofLoop = true
 	inner.Cleared = func(depth int) { q.Cleared(depth - 1) }
 	found, err := New(ctx, system, c.Config).reach(ctx, inner)
 	if err != nil {

@@ -2,32 +2,55 @@ package symbolic
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"bmc/internal/encode"
 	"bmc/internal/flat"
+	"bmc/internal/model"
 	"bmc/internal/solver"
 	"bmc/internal/term"
 )
 
 // parallel looks for a witness in parallel steps, which find a long run through a wide system at a small
-// depth. A step may be empty, so depths can be skipped.
+// depth. A step may be empty, so depths can be skipped. That matters, because the last depths without a witness
+// are often far harder than those with one: when a depth takes too long, the search begins again at twice that.
 func (c *Checker) parallel(ctx context.Context, r *race) error {
+	for depth, patience := 1, 400*time.Millisecond; ; depth, patience = 2*depth, 2*patience {
+		var err error
+		if depth, err = c.widenSteps(ctx, r, depth, patience); !errors.Is(err, solver.ErrImpatient) {
+			return err
+		}
+	}
+}
+
+// widenSteps asks at growing depths, and returns the last.
+func (c *Checker) widenSteps(ctx context.Context, r *race, depth int, patience time.Duration) (int, error) {
+	// deepest keeps the search from running away from where a witness can still be found.
+	const deepest = 128
 	session, u := c.unroll(ctx, solver.Config{Share: r.Share}, encode.Options{Style: encode.Parallel, Moves: c.cone(r.Goal)})
 	defer session.Close()
-	for depth := 1; ctx.Err() == nil && session.Terms.Len() < mostTerms; depth += 1 + depth/4 {
+	for ; ctx.Err() == nil && session.Terms.Len() < mostTerms; depth += 1 + depth/3 {
+		last := r.Bound != model.Unbounded && depth >= r.Bound
+		if last {
+			depth = max(r.Bound, 1)
+		}
 		r.Progress(methodParallel, depth, "steps")
 		for len(u.Steps) < depth {
 			u.Extend()
+		}
+		if session.SetPatience(patience); last || depth >= deepest || session.Terms.Len() > mostTerms/8 {
+			session.SetPatience(0)
 		}
 		run, err := c.findRun(ctx, session, u, r.Goal)
 		if run != nil {
 			r.enterRun(methodParallel, run)
 		}
-		if run != nil || err != nil || u.Steps[depth-1].Moved.IsFalse() {
-			return err
+		if run != nil || err != nil || last || u.Steps[depth-1].Moved.IsFalse() {
+			return depth, err
 		}
 	}
-	return nil
+	return depth, nil
 }
 
 // findRun returns a run over all of an unrolling's steps that ends in a goal, less its needless moves, or nil.

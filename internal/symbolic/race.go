@@ -189,7 +189,8 @@ func (r *race) start(entrants []entrant) (waiting []entrant, due time.Time) {
 // judge returns the finding if it is time to, or else when to look again; that is zero if nothing more can come.
 func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 	// proofTime is how long a bounded answer waits for a proof that would make it a full one.
-	const proofTime = 200 * time.Millisecond
+	// loopTime is how long a loop, which need not be a shortest one, waits for a shorter witness.
+	const proofTime, loopTime = 200 * time.Millisecond, 200 * time.Millisecond
 	var found *Finding
 	deadline := time.Now().Add(time.Hour)
 	switch {
@@ -202,6 +203,9 @@ func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 			return &witness, deadline
 		}
 		found, deadline = &witness, r.foundAt.Add(timeToShorten(unclear, r.foundAt.Sub(r.began)))
+		if r.ofLoop || witness.Loop != model.NoLoop {
+			deadline = r.foundAt.Add(loopTime)
+		}
 	case r.Bound != model.Unbounded && r.clear >= r.Bound:
 		if found, deadline = (&Finding{Method: r.by}), r.began.Add(proofTime); r.witnessed {
 			return found, deadline
