@@ -1,0 +1,199 @@
+// Package check resolves the names of a Spec module and checks its types, which gives its tree.
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"bmc/internal/frontend/spec/syntax"
+	"bmc/internal/frontend/spec/tree"
+	"bmc/internal/frontend/spec/types"
+	"bmc/internal/frontend/spec/value"
+	"bmc/internal/source"
+)
+
+// MaxDeclarations is the most types, variables, routines, threads and questions of one module, taken together.
+const MaxDeclarations = 2000
+
+// Module checks a module that has taken over all that it extends. Of the overrides, it applies those that name
+// one of its settings. The program is nil if there is an error among the diagnostics.
+func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source.Diagnostics) {
+	c := &checker{
+		module: m,
+		program: &tree.Program{
+			Name: m.Name.Text, Pos: m.Name.Pos, Initialisers: map[*tree.Var]*tree.Cmd{},
+			Universe: &value.Universe{Table: value.NewTable()},
+		},
+		types:    map[string]*entity[*types.Type]{},
+		globals:  map[string]*entity[*tree.Var]{},
+		routines: map[string]*entity[*tree.Routine]{},
+		strings:  map[string]int{},
+
+		constants: map[string]*entity[int64]{},
+	}
+	if len(m.Types)+len(m.Globals)+len(m.Routines)+len(m.Threads)+len(m.Questions) > MaxDeclarations {
+		c.report(source.Errorf(m.Name.Pos, "%s is past the limit on declarations, %d", m.Name.Text, MaxDeclarations))
+		return nil, c.diagnostics
+	}
+	c.declare()
+	c.scope(overrides)
+	c.define()
+	if c.errors > 0 {
+		return nil, c.diagnostics
+	}
+	return c.program, c.diagnostics
+}
+
+type checker struct {
+	module      *syntax.Module
+	program     *tree.Program
+	diagnostics source.Diagnostics
+	errors      int
+
+	types    map[string]*entity[*types.Type]
+	globals  map[string]*entity[*tree.Var]
+	routines map[string]*entity[*tree.Routine]
+	strings  map[string]int
+	// contents has the work of resolving what REFs hold, and later the checks that must wait for that.
+	contents, later []func()
+	// longest is the length of the longest sequence written out.
+	longest int
+	// constants has the values of the integer constants that types and the scope use.
+	constants map[string]*entity[int64]
+}
+
+// entity is something declared, which is worked out when it is first used.
+type entity[T any] struct {
+	name          syntax.Name
+	make          func() T
+	value         T
+	started, done bool
+	failed        bool
+}
+
+// resolve returns an entity's value. If that needs itself, it fails with advice.
+func resolve[T any](c *checker, e *entity[T], use source.Pos, advice string) T {
+	if !e.started {
+		e.started = true
+		e.failed = !c.attempt(func() { e.value = e.make() })
+		e.done = true
+	}
+	if !e.done {
+		c.fail(use, "%s is defined in terms of itself; %s", e.name.Text, advice)
+	}
+	if e.failed {
+		panic(abandoned{})
+	}
+	return e.value
+}
+
+// abandoned is the panic that gives up on a construct once its error is recorded.
+type abandoned struct{}
+
+func (c *checker) attempt(check func()) (ok bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (abandoned{}) {
+			panic(cause)
+		}
+	}()
+	check()
+	return true
+}
+
+func (c *checker) report(d source.Diagnostic) {
+	if d.Severity == source.Error {
+		c.errors++
+	}
+	if d.Severity != source.Error || c.errors <= syntax.MaxErrors {
+		c.diagnostics = append(c.diagnostics, d)
+	}
+}
+
+func (c *checker) fail(pos source.Pos, format string, args ...any) {
+	c.report(source.Errorf(pos, format, args...))
+	panic(abandoned{})
+}
+
+// unique returns a function that reports a name which it has seen before.
+func (c *checker) unique(what string) func(syntax.Name) bool {
+	seen := map[string]source.Pos{}
+	return func(name syntax.Name) bool {
+		first, again := seen[name.Text]
+		if again {
+			d := source.Errorf(name.Pos, "the %s %s is declared twice", what, name.Text)
+			d.Notes = []source.Diagnostic{source.Notef(first, "it is first declared here")}
+			c.report(d)
+		}
+		seen[name.Text] = name.Pos
+		return !again
+	}
+}
+
+// declare enters every name of the module, so that the order of declarations does not matter.
+func (c *checker) declare() {
+	c.declareTypes()
+	fresh := c.unique("name")
+	for _, global := range c.module.Globals {
+		if fresh(global.Name) {
+			c.declareGlobal(global)
+		}
+	}
+	for _, routine := range c.module.Routines {
+		if fresh(routine.Name) {
+			c.routines[routine.Text] = &entity[*tree.Routine]{name: routine.Name, make: func() *tree.Routine {
+				return c.signature(routine)
+			}}
+		}
+	}
+}
+
+func (c *checker) define() {
+	m, p := c.module, c.program
+	for _, decl := range m.Types {
+		c.attempt(func() { c.typeOf(&syntax.Type{Name: decl.Text, Pos: decl.Pos}) })
+	}
+	for _, global := range m.Globals {
+		c.attempt(func() { c.defineGlobal(global) })
+	}
+	for _, routine := range m.Routines {
+		c.attempt(func() { c.defineRoutine(routine) })
+	}
+	p.Init = tree.Then()
+	if m.Init != nil {
+		p.Init = c.command(m.Init, &env{})
+	}
+	fresh := c.unique("thread")
+	for _, thread := range m.Threads {
+		fresh(thread.Name)
+		p.Threads = append(p.Threads, &tree.Thread{Name: thread.Text, Pos: thread.Pos, Body: c.command(thread.Body, &env{})})
+	}
+	c.actions()
+	c.claims()
+	if p.Scope.Seq < 0 {
+		p.Scope.Seq = max(defaultSeq, c.longest)
+	}
+	c.order()
+}
+
+// order numbers the globals as they are declared, and the heaps after them.
+func (c *checker) order() {
+	p := c.program
+	if c.errors > 0 {
+		return
+	}
+	for _, global := range c.module.Globals {
+		p.AddGlobal(c.globals[global.Text].value)
+	}
+	taken := map[string]bool{}
+	for _, heap := range p.Heaps {
+		base := heap.Name
+		for n := 2; taken[heap.Name]; n++ {
+			heap.Name = fmt.Sprint(base, n)
+		}
+		taken[heap.Name] = true
+		p.AddGlobal(heap)
+	}
+}
+
+func namesIn[T any](table map[string]T) []string { return slices.Sorted(maps.Keys(table)) }

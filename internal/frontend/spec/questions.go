@@ -1,0 +1,73 @@
+package spec
+
+import (
+	"context"
+
+	"bmc/internal/frontend/spec/interp"
+	"bmc/internal/frontend/spec/symbolic"
+	"bmc/internal/frontend/spec/tree"
+	"bmc/internal/model"
+)
+
+// newModel pairs the two faces of a module. Closeness counts how often its encoding has been refined.
+func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Model {
+	encoder := symbolic.New(p, closeness)
+	m := &model.Model{Language: model.Spec, Module: p.Name, Scope: scopeOf(p), Machine: machine}
+	m.System = func(ctx context.Context) (*model.System, error) {
+		system, err := encoder.System(ctx)
+		if err == nil {
+			system.Bridge = bridge{encoder, machine}
+		}
+		return system, err
+	}
+	m.Refine = func() (*model.Model, error) {
+		if improvable, err := encoder.Improvable(); !improvable {
+			return nil, err
+		}
+		closer := newModel(p, machine, closeness+1)
+		closer.File, closer.Warnings = m.File, m.Warnings
+		return closer, nil
+	}
+
+	ask := func(keyword, name, description string, goal symbolic.Goal, find interp.Finder) *model.Question {
+		q := question(find)
+		q.Keyword, q.Name, q.Description, q.Goal = keyword, name, description, goal
+		m.Questions = append(m.Questions, q)
+		return q
+	}
+	for _, claim := range p.Claims {
+		if q := ask("invariant", claim.Name, claim.Text, encoder.Claim(claim), machine.Claim(claim)); claim.Possible {
+			q.Keyword, q.Modality = "possible", model.Possible
+		}
+	}
+	for _, f := range p.Routines {
+		if f.Kind != tree.Func {
+			continue
+		}
+		ask("deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", encoder.Ambiguous(f), machine.Ambiguous(f))
+		if f.Recursive {
+			ask("terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", encoder.Endless(f), machine.Endless(f))
+		}
+	}
+	if len(p.Threads) > 0 {
+		ask("deadlock", "deadlock", "some thread can step, unless all have finished", encoder.Deadlock(), machine.Deadlock())
+	}
+	ask("never", "scope-exceeded", "no branch is cut for leaving the scope", encoder.Exceeded(), machine.Exceeded()).Role = model.Cut
+	return m
+}
+
+func question(find interp.Finder) *model.Question {
+	return &model.Question{
+		Test: func(ctx context.Context, s model.State) (bool, error) {
+			evidence, err := find(ctx, s)
+			return evidence != nil, err
+		},
+		Explain: func(ctx context.Context, s model.State) (model.Evidence, error) {
+			evidence, err := find(ctx, s)
+			if evidence == nil {
+				return model.Evidence{}, err
+			}
+			return *evidence, err
+		},
+	}
+}

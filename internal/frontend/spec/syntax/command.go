@@ -1,0 +1,87 @@
+package syntax
+
+func (p *parser) command() *Cmd {
+	first := p.sequence()
+	if !p.peek().is("[]", "[*]") {
+		return first
+	}
+	choice := &Cmd{Kind: Choice, Pos: first.Pos, Parts: []*Cmd{first}, Else: []bool{false}}
+	for p.peek().is("[]", "[*]") {
+		choice.Else = append(choice.Else, p.next().text == "[*]")
+		choice.Parts = append(choice.Parts, p.sequence())
+		p.checkNesting(p.depth + len(choice.Parts))
+	}
+	return choice
+}
+
+// sequence parses one alternative. A guard or a VAR in it takes in all the rest of it.
+func (p *parser) sequence() *Cmd {
+	defer p.nest()()
+	parts := []*Cmd{p.handled()}
+	for p.accept(";") && !p.peek().is("END", "OD", ">>", "[]", "[*]") {
+		parts = append(parts, p.handled())
+		p.checkNesting(p.depth + len(parts))
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return &Cmd{Kind: Sequence, Pos: parts[0].Pos, Parts: parts}
+}
+
+func (p *parser) handled() *Cmd {
+	c := p.simpleCommand()
+	for p.accept("EXCEPT") {
+		defer p.nest()()
+		names := p.exceptions()
+		p.expect("=>")
+		c = &Cmd{Kind: Except, Pos: c.Pos, Names: names, Parts: []*Cmd{c, p.simpleCommand()}}
+	}
+	return c
+}
+
+func (p *parser) simpleCommand() *Cmd {
+	c := &Cmd{Pos: p.pos()}
+	enclose := func(kind CmdKind, closing string) {
+		c.Kind, c.Parts = kind, []*Cmd{p.command()}
+		if !p.accept(closing) {
+			p.expected("`;` or `" + closing + "`")
+		}
+	}
+	switch {
+	case p.accept("SKIP"):
+		c.Kind = Skip
+	case p.accept("RET"):
+		if c.Kind = Return; p.atExpr() {
+			c.Expr = p.expr()
+		}
+	case p.accept("RAISE"):
+		c.Kind, c.Names = Raise, []Name{p.name()}
+	case p.accept("<<"):
+		enclose(Atomic, ">>")
+	case p.accept("BEGIN"):
+		enclose(Block, "END")
+	case p.accept("DO"):
+		enclose(Loop, "OD")
+	case p.accept("VAR"):
+		c.Kind, c.Decls = Var, commas(p, p.initialised)
+		p.checkNesting(p.depth + len(c.Decls))
+		p.expect("|")
+		c.Parts = []*Cmd{p.sequence()}
+	case p.atExpr():
+		p.afterExpr(c)
+	default:
+		p.expected("a command")
+	}
+	return c
+}
+
+// afterExpr parses the commands that start with an expression.
+func (p *parser) afterExpr(c *Cmd) {
+	c.Kind, c.Expr = Bare, p.expr()
+	switch {
+	case p.accept(":="):
+		c.Kind, c.Place, c.Expr = Assign, c.Expr, p.expr()
+	case p.accept("=>"):
+		c.Kind, c.Parts = Guard, []*Cmd{p.sequence()}
+	}
+}

@@ -1,0 +1,218 @@
+package syntax
+
+import (
+	"slices"
+
+	"bmc/internal/source"
+)
+
+var sections = []string{"TYPE", "CONST", "VAR", "FUNC", "APROC", "PROC", "INIT", "STEPS", "THREAD", "INVARIANT", "POSSIBLE", "SCOPE"}
+
+func (p *parser) topLevel(file *File) {
+	for p.peek().kind != endToken {
+		first := p.at
+		ok := p.attempt(func() {
+			if !p.accept("INCLUDE") {
+				file.Modules = append(file.Modules, p.module())
+				return
+			}
+			if p.peek().kind != stringToken {
+				p.expected("a path in double quotes")
+			}
+			pos := p.pos()
+			file.Includes = append(file.Includes, Name{p.next().text, pos})
+		})
+		for !ok && p.peek().kind != endToken && (p.at == first || !p.peek().is("MODULE", "INCLUDE")) {
+			p.next()
+		}
+	}
+}
+
+func (p *parser) module() *Module {
+	start := p.peek().start
+	if !p.accept("MODULE") {
+		p.expected("MODULE or INCLUDE")
+	}
+	m := &Module{Name: p.name()}
+	if !p.accept("[]") && p.accept("[") {
+		m.Params = until(p, "]", p.name)
+	}
+	if p.accept("EXTENDS") {
+		m.Extends = p.name()
+	}
+	if p.accept("EXPORT") {
+		m.Exports = commas(p, p.name)
+	}
+	p.expect("=")
+	for !p.peek().is("END") {
+		if !p.attempt(func() { p.section(m) }) && !p.resume(m) {
+			return m
+		}
+	}
+	p.next()
+	if p.peek().text != m.Name.Text {
+		p.expected("`" + m.Name.Text + "` after the END of that module")
+	}
+	p.commentInvariants(m, start, p.next().start)
+	return m
+}
+
+// resume skips, after an error, to the next section or the module's end, and reports whether there is one.
+// It passes over VAR, which is more often a command.
+func (p *parser) resume(m *Module) bool {
+	for ; p.peek().kind != endToken && !p.peek().is("MODULE"); p.next() {
+		if p.peek().is(sections...) && !p.peek().is("VAR") || p.peek().is("END") && p.ahead(1).text == m.Name.Text {
+			return true
+		}
+	}
+	return false
+}
+
+// commentInvariants gives a module the conjuncts of the "% INVARIANT" comments between two offsets.
+func (p *parser) commentInvariants(m *Module, start, end int) {
+	tokens, at := p.tokens, p.at
+	for ; len(p.conjuncts) > 0 && p.conjuncts[0][0].start < end; p.conjuncts = p.conjuncts[1:] {
+		if p.conjuncts[0][0].start < start {
+			continue
+		}
+		p.tokens, p.at = p.conjuncts[0], 0
+		p.attempt(func() {
+			m.Questions = append(m.Questions, p.question(false))
+			p.expectEnd()
+		})
+	}
+	p.tokens, p.at = tokens, at
+	slices.SortStableFunc(m.Questions, func(a, b Question) int { return a.Pos.Offset - b.Pos.Offset })
+}
+
+func (p *parser) section(m *Module) {
+	if !p.peek().is(sections...) {
+		p.expected("a section such as VAR or APROC, or `END " + m.Name.Text + "`")
+	}
+	pos := p.pos()
+	switch keyword := p.next().text; keyword {
+	case "TYPE":
+		p.entries(func() {
+			name := p.name()
+			p.expect("=")
+			m.Types = append(m.Types, Decl{Name: name, Type: p.typ()})
+		})
+	case "CONST", "VAR":
+		p.entries(func() {
+			global := Global{p.initialised(), keyword == "CONST"}
+			if global.Const && global.Init == nil {
+				p.expected("`:=` and the constant's value")
+			}
+			m.Globals = append(m.Globals, global)
+		})
+	case "FUNC", "APROC", "PROC":
+		m.Routines = append(m.Routines, p.routine(keyword))
+	case "INIT":
+		if m.Init != nil {
+			p.failAt(pos, "a module has at most one INIT")
+		}
+		m.Init = p.command()
+	case "STEPS":
+		m.Steps = append(m.Steps, commas(p, p.step)...)
+	case "THREAD":
+		name := p.name()
+		p.expect("=")
+		m.Threads = append(m.Threads, Thread{name, p.command()})
+	case "INVARIANT", "POSSIBLE":
+		m.Questions = append(m.Questions, p.question(keyword == "POSSIBLE"))
+	case "SCOPE":
+		m.Scope = append(m.Scope, p.settings()...)
+	}
+}
+
+// entries parses the declarations of a section, which may have commas between them.
+func (p *parser) entries(parse func()) {
+	for p.peek().kind == nameToken {
+		if message := Unsupported(p.peek().text); message != "" && !p.ahead(1).is(":", ":=", "=") {
+			p.failAt(p.pos(), "%s", message)
+		}
+		parse()
+		p.accept(",", ";")
+	}
+}
+
+func (p *parser) decl() Decl {
+	decl := Decl{Name: p.name()}
+	if p.accept(":") {
+		if p.peek().is("IN") {
+			p.failAt(p.pos(), "%s", Outside("`:IN`", "declare the type, and guard with IN"))
+		}
+		decl.Type = p.typ()
+	}
+	return decl
+}
+
+func (p *parser) initialised() Decl {
+	decl := p.decl()
+	if p.accept(":=") {
+		decl.Init = p.expr()
+	}
+	return decl
+}
+
+func (p *parser) routine(keyword string) *Routine {
+	r := &Routine{Name: p.name(), Keyword: keyword}
+	p.expect("(")
+	r.Params = until(p, ")", p.decl)
+	if p.accept("->") {
+		r.Result = p.typ()
+	}
+	if p.accept("RAISES") {
+		r.Raises = p.exceptions()
+	}
+	p.expect("=")
+	r.Body = p.command()
+	return r
+}
+
+func (p *parser) exceptions() []Name {
+	if p.accept("{") {
+		return until(p, "}", p.name)
+	}
+	return commas(p, p.name)
+}
+
+func (p *parser) step() Step {
+	step := Step{Name: p.name()}
+	if p.accept("(") {
+		step.Params = until(p, ")", p.name)
+	}
+	if p.accept("WHERE") {
+		step.Where = p.expr()
+	}
+	return step
+}
+
+func (p *parser) question(possible bool) Question {
+	q := Question{Name: Name{Pos: p.pos()}, Possible: possible}
+	if possible || p.ahead(1).is(":") {
+		q.Name = p.name()
+		p.expect(":")
+	}
+	first := p.at
+	q.Claim = p.expr()
+	q.Text = p.textFrom(first)
+	return q
+}
+
+func (p *parser) settings() []Setting {
+	var settings []Setting
+	for len(settings) == 0 || p.accept(",") || p.peek().kind == nameToken || p.peek().is("SEQ", "REF") {
+		if p.peek().kind != nameToken && !p.peek().is("SEQ", "REF") {
+			p.expected("a setting such as SEQ = 3")
+		}
+		name := p.next()
+		p.expect("=")
+		setting := Setting{Name: Name{name.text, source.Pos{File: p.file, Offset: name.start}}, Value: p.sum()}
+		if p.accept("..") {
+			setting.Upper = p.sum()
+		}
+		settings = append(settings, setting)
+	}
+	return settings
+}

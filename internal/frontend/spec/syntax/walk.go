@@ -1,0 +1,83 @@
+package syntax
+
+// EachType visits every type that is written in a module, and every part of each.
+func (m *Module) EachType(visit func(*Type)) {
+	w := typeWalk(visit)
+	w.decls(m.Types)
+	for _, global := range m.Globals {
+		w.decls([]Decl{global.Decl})
+	}
+	for _, routine := range m.Routines {
+		w.decls(routine.Params)
+		w.typ(routine.Result)
+		w.cmd(routine.Body)
+	}
+	w.cmd(m.Init)
+	for _, thread := range m.Threads {
+		w.cmd(thread.Body)
+	}
+	for _, step := range m.Steps {
+		w.expr(step.Where)
+	}
+	for _, question := range m.Questions {
+		w.expr(question.Claim)
+	}
+}
+
+type typeWalk func(*Type)
+
+func (w typeWalk) decls(decls []Decl) {
+	for _, decl := range decls {
+		w.typ(decl.Type)
+		w.expr(decl.Init)
+	}
+}
+
+func (w typeWalk) typ(t *Type) {
+	if t == nil {
+		return
+	}
+	w(t)
+	w.decls(t.Fields)
+	for _, arg := range t.Args {
+		w.typ(arg)
+	}
+}
+
+func (w typeWalk) expr(e *Expr) {
+	if e == nil {
+		return
+	}
+	w.typ(e.Type)
+	w.decls(e.Decls)
+	for _, arg := range e.Args {
+		w.expr(arg)
+	}
+	for _, item := range e.Items {
+		w.expr(item.Key)
+		w.expr(item.Value)
+	}
+}
+
+func (w typeWalk) cmd(c *Cmd) {
+	if c == nil {
+		return
+	}
+	w.decls(c.Decls)
+	w.expr(c.Place)
+	w.expr(c.Expr)
+	for _, part := range c.Parts {
+		w.cmd(part)
+	}
+}
+
+// ReturnsValue reports whether a routine's body is an expression or has a RET with one.
+func (c *Cmd) ReturnsValue() bool { return c.Kind == Bare || c.hasResult() }
+
+func (c *Cmd) hasResult() bool {
+	found := c.Kind == Return && c.Expr != nil
+	for _, part := range c.Parts {
+		found = found || part.hasResult()
+	}
+	return found
+}
