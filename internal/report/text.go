@@ -128,12 +128,15 @@ func (p *printer) information(c *Check) {
 		}
 		text := c.verdict(answer)
 		if answer.Witness != nil && len(answer.Witness.Steps) > 0 {
-			text += ": " + Abridged(each(answer.Witness.Steps, func(step model.Step) string { return step.Move }), 6)
+			text += ": " + Abridged(each(answer.Witness.Steps, action), 6)
 		}
 		lead(subject(q), text)
 		if q.Role == model.Gap {
 			p.line(faint.of("  " + q.Description))
 		} else if q.Role == model.Cut && answer.Witness != nil {
+			for _, fact := range answer.Witness.Evidence.Because {
+				p.line(faint.of("  " + fact))
+			}
 			p.line(faint.of("  runs that leave the scope were not followed; --scope widens it"))
 		}
 	}

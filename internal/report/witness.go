@@ -60,8 +60,15 @@ func (p *printer) state(title string, state []model.Binding, write func([]model.
 }
 
 func (p *printer) evidence(evidence model.Evidence) {
-	if len(evidence.Because) > 0 {
-		p.line(faint.of("because "), bold.of(Abridged(evidence.Because, 8)))
+	const most, longest = 8, 100
+	if facts := Abridged(evidence.Because, most); len(facts) > longest && len(evidence.Because) <= most {
+		lead := "because "
+		for _, fact := range evidence.Because {
+			p.line(faint.of(lead), bold.of(fact))
+			lead = "    and "
+		}
+	} else if facts != "" {
+		p.line(faint.of("because "), bold.of(facts))
 	}
 	if call := evidence.Call; call != nil {
 		p.line(faint.of("the call "), bold.of(call.Name+arguments(call.Args)))

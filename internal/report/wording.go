@@ -78,8 +78,8 @@ func subject(q *model.Question) string {
 // claim says what a question asks, in its author's words.
 func claim(q *model.Question) string {
 	switch {
-	case q.Role == model.Gap:
-		return q.Description
+	case q.Role == model.Gap || q.Keyword == "deterministic" || q.Keyword == "terminates" || q.Keyword == "deadlock":
+		return q.Description // a sentence by itself
 	case q.Role != model.Property || q.Description == "":
 		return ""
 	}

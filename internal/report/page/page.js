@@ -114,7 +114,7 @@ class Viewer {
     for (const row of this.rows) pane.append(row);
     if (ending) pane.append(box("ending", ending));
     const longest = frames.reduce((most, frame) => Math.max(most, frame.action.length), 0);
-    styled(pane, { label: `min(${longest + String(this.last).length + 6}ch, ${pane.clientWidth * 0.55}px)` });
+    styled(pane, { label: `min(${longest + String(this.last).length + 6}ch, ${pane.clientWidth * 0.45}px)` });
     const room = pane.clientWidth - this.part(".label").offsetWidth;
     // Hundreds of lanes are squeezed until they fit, so that the shape of the whole run shows.
     const dense = !this.wide && room < NARROW_LANE * lanes.length;
