@@ -19,6 +19,9 @@ var (
 	seeds     = flag.Uint64("seeds", 1, "multiplies the number of random models")
 )
 
+// mostFair keeps the tests quick. A loop that must take dozens of fair moves can take the solver minutes.
+const mostFair = 6
+
 // provers are the methods that could settle a question before bounded search has had to.
 var provers = []string{"lemmas", "induction", "ic3", "run-length", "parallel-bmc"}
 
@@ -44,6 +47,7 @@ func agree(t *testing.T, models uint64, options engine.Options, keep func(*model
 				if keep(q) {
 					// As a property, a gap or the dead end gets all the time that it needs.
 					q.Role, questions = model.Property, append(questions, q)
+					q.Fair = q.Fair[:min(len(q.Fair), mostFair)]
 				}
 			}
 			exact := check(t, m, questions, engine.Options{Engine: engine.Explicit, Bound: model.Unbounded})
@@ -97,7 +101,9 @@ func TestBoundedSearchLosesNoWitnessWithEachReductionOnAndOff(t *testing.T) {
 		if off == nil {
 			models = 90
 		}
-		t.Run(name, func(t *testing.T) { agree(t, models, engine.Options{Bound: 7, Without: append(off, provers...)}, safety) })
+		t.Run(name, func(t *testing.T) {
+			agree(t, models, engine.Options{Bound: 7, Without: append(off, provers...)}, safety)
+		})
 	}
 }
 

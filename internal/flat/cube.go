@@ -119,6 +119,15 @@ func (s *System) Formula(literals ...Literal) *term.Term {
 	return s.Terms.And(parts...)
 }
 
+// Is is the formula that is true in just one state.
+func (s *System) Is(state model.Values) *term.Term {
+	literals := make([]Literal, len(state))
+	for slot, value := range state {
+		literals[slot] = Literal{slot, value, true}
+	}
+	return s.Formula(literals...)
+}
+
 // AsLiteral reads a formula as a literal, if it is one.
 func (s *System) AsLiteral(t *term.Term) (Literal, bool) {
 	l := Literal{Value: 1, Equal: t.Op != term.OpNot}

@@ -82,10 +82,14 @@ func (s *System) States(run *Run) []model.Values {
 	return states
 }
 
-// Trim shortens a run that ends in a goal. It drops one firing, and those that then cannot happen, wherever
-// the rest still ends in the goal (Nakhost and Müller's action elimination). The walker holds the values of
-// the goal's free variables.
+// Trim shortens a run that ends in a goal. The walker holds the values of the goal's free variables.
 func (w *Walker) Trim(ctx context.Context, run *Run, goal *term.Term) *Run {
+	return w.TrimWhile(ctx, run, func([]model.Firing) bool { return w.Holds(goal) })
+}
+
+// TrimWhile drops a firing from a run, and those that then cannot happen, wherever the rest still serves
+// (Nakhost and Müller's action elimination). It asks that with the walker in the last state of the rest.
+func (w *Walker) TrimWhile(ctx context.Context, run *Run, serves func([]model.Firing) bool) *Run {
 	firings := run.Firings
 	for again := true; again; {
 		again = false
@@ -98,7 +102,7 @@ func (w *Walker) Trim(ctx context.Context, run *Run, goal *term.Term) *Run {
 					kept = append(kept, firing)
 				}
 			}
-			if w.Holds(goal) {
+			if serves(kept) {
 				firings, again = kept, true
 				continue
 			}

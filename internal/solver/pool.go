@@ -9,7 +9,7 @@ import (
 )
 
 // cores is shared by all pools, so that models checked side by side take turns too.
-var cores = &turns{free: runtime.GOMAXPROCS(0)}
+var cores = &turns{cores: runtime.GOMAXPROCS(0)}
 
 // Pool runs the solvers of one check. It reuses a process after a short conversation, because a reset
 // costs a tenth of a start.

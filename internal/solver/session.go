@@ -3,6 +3,7 @@ package solver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -177,49 +178,68 @@ func (s *Session) ask(command string) (answer reply, err error) {
 
 // exchange runs the solver, in turns, until it replies.
 func (s *Session) exchange(text []byte) (reply, error) {
-	if err := cores.take(s.ctx, s.standing()); err != nil {
-		return reply{}, err
+	for before := s.served; ; {
+		own, err := cores.take(s.ctx, s.standing())
+		if err != nil {
+			return reply{}, err
+		}
+		if err = s.resume(text); err != nil {
+			cores.end(own)
+			return reply{}, err
+		}
+		text = nil
+		answer, err := s.await(own, before)
+		if !errors.Is(err, errInterrupted) {
+			cores.end(own)
+			return answer, err
+		}
+		s.process.signal(syscall.SIGSTOP)
+		cores.end(own)
+	}
+}
+
+var errInterrupted = errors.New("another solver is due the core")
+
+// resume sends the solver a query, or without one lets it go on with the last.
+func (s *Session) resume(text []byte) (err error) {
+	if text == nil {
+		s.process.signal(syscall.SIGCONT)
+		return nil
 	}
 	if s.process == nil {
-		var err error
 		if s.process, err = s.pool.borrow(); err != nil {
-			cores.give()
-			return reply{}, err
+			return err
 		}
 	}
 	s.sent += len(text)
 	// A failed write means that the solver has ended, which its replies report.
 	go func(p *process) { _, _ = p.input.Write(text) }(s.process)
+	return nil
+}
+
+// await spends one turn waiting for the reply to a query that began when the session had been served so much.
+func (s *Session) await(own *turn, before time.Duration) (reply, error) {
 	tick := time.NewTicker(quantum)
 	defer tick.Stop()
-	for before := s.served; ; {
+	for {
 		began := time.Now()
 		select {
 		case answer, open := <-s.process.replies:
-			s.served += time.Since(began)
-			cores.give()
-			if !open {
+			if s.served += time.Since(began); !open {
 				return reply{}, cmp.Or(s.ctx.Err(), s.process.failure)
 			}
 			return answer, nil
 		case <-s.ctx.Done():
 			s.owesReply = true
-			cores.give()
 			return reply{}, s.ctx.Err()
 		case <-tick.C:
-			s.served += time.Since(began)
+		case <-own.wanted:
 		}
-		if s.patience > 0 && s.served-before > s.patience {
-			cores.give()
+		if s.served += time.Since(began); s.patience > 0 && s.served-before > s.patience {
 			return reply{}, ErrImpatient
 		}
-		if cores.overdue(s.standing()) {
-			s.process.signal(syscall.SIGSTOP)
-			cores.give()
-			if err := cores.take(s.ctx, s.standing()); err != nil {
-				return reply{}, err
-			}
-			s.process.signal(syscall.SIGCONT)
+		if cores.overdue(own, s.standing()) {
+			return reply{}, errInterrupted
 		}
 	}
 }

@@ -1,72 +1,79 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 	"time"
 )
 
-// quantum is how long a solver runs before it may have to let another have its core.
+// quantum is how long a solver runs before it looks whether another is due its core.
 const quantum = 25 * time.Millisecond
 
-// turns shares the cores among solvers. Whoever has had the least time, in proportion to its weight, goes
-// next, so an easy query waits a quantum or two however hard the others are.
+// turns shares the cores among solvers. Whoever has had the least time, in proportion to its share, goes next
+// and interrupts whoever has had the most, so an easy query does not wait however hard the others are.
 type turns struct {
+	cores int
+
 	mu      sync.Mutex
-	free    int
-	waiting []waiter // least served first
+	running []*turn
+	waiting []*turn // least served first
 }
 
-type waiter struct {
+// turn is one stay on a core.
+type turn struct {
 	served time.Duration
-	ready  chan struct{}
+	// begun is closed when the turn has a core. Then wanted hears when another is due it.
+	begun, wanted chan struct{}
 }
+
+func byServed(a, b *turn) int { return cmp.Compare(a.served, b.served) }
 
 // take waits for a core.
-func (t *turns) take(ctx context.Context, served time.Duration) error {
+func (t *turns) take(ctx context.Context, served time.Duration) (*turn, error) {
+	own := &turn{served, make(chan struct{}), make(chan struct{}, 1)}
 	t.mu.Lock()
-	if t.free > 0 {
-		t.free--
-		t.mu.Unlock()
-		return nil
+	t.waiting = append(t.waiting, own)
+	slices.SortStableFunc(t.waiting, byServed)
+	t.fill()
+	if longest := slices.MaxFunc(t.running, byServed); len(t.waiting) > 0 && served < longest.served {
+		select {
+		case longest.wanted <- struct{}{}:
+		default:
+		}
 	}
-	self := waiter{served, make(chan struct{})}
-	place, _ := slices.BinarySearchFunc(t.waiting, served+1, func(w waiter, d time.Duration) int { return int(w.served - d) })
-	t.waiting = slices.Insert(t.waiting, place, self)
 	t.mu.Unlock()
 	select {
-	case <-self.ready:
-		return nil
+	case <-own.begun:
+		return own, nil
 	case <-ctx.Done():
+		t.end(own)
+		return nil, ctx.Err()
 	}
-	t.mu.Lock()
-	place = slices.Index(t.waiting, self)
-	if place >= 0 {
-		t.waiting = slices.Delete(t.waiting, place, place+1)
-	}
-	t.mu.Unlock()
-	if place < 0 {
-		t.give()
-	}
-	return ctx.Err()
 }
 
-// give hands a core on.
-func (t *turns) give() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.waiting) == 0 {
-		t.free++
-		return
+// fill hands out the free cores.
+func (t *turns) fill() {
+	for len(t.running) < t.cores && len(t.waiting) > 0 {
+		close(t.waiting[0].begun)
+		t.running, t.waiting = append(t.running, t.waiting[0]), t.waiting[1:]
 	}
-	close(t.waiting[0].ready)
-	t.waiting = t.waiting[1:]
 }
 
-// overdue reports whether somebody who has been served less is waiting.
-func (t *turns) overdue(served time.Duration) bool {
+// end gives up a core, or the wait for one.
+func (t *turns) end(own *turn) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	isOwn := func(other *turn) bool { return other == own }
+	t.running, t.waiting = slices.DeleteFunc(t.running, isOwn), slices.DeleteFunc(t.waiting, isOwn)
+	t.fill()
+}
+
+// overdue notes how much a running turn has been served, and reports whether one that has had less is waiting.
+func (t *turns) overdue(own *turn, served time.Duration) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	own.served = served
 	return len(t.waiting) > 0 && t.waiting[0].served < served
 }

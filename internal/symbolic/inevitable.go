@@ -49,8 +49,8 @@ func (h *halves) query(half int, goal *term.Term) Query {
 	return q
 }
 
-// enter takes in the answer to one half, whose proof need not have been rechecked in full.
-func (h *halves) enter(ctx context.Context, c *Checker, half int, found *Finding) error {
+// enter takes in the answer to one half.
+func (h *halves) enter(half int, found *Finding) {
 	if found.Witness != nil {
 		if found.Shortest {
 			h.clearTo(half, len(found.Witness.Firings)-1)
@@ -58,10 +58,7 @@ func (h *halves) enter(ctx context.Context, c *Checker, half int, found *Finding
 		h.race.enter(found)
 	}
 	if found.Proof == nil {
-		return nil
-	}
-	if err := found.Proof.Recheck(ctx, c.Pool); err != nil {
-		return err
+		return
 	}
 	h.clearTo(half, forever)
 	h.mu.Lock()
@@ -69,7 +66,6 @@ func (h *halves) enter(ctx context.Context, c *Checker, half int, found *Finding
 	if h.proofs[half] = found; h.proofs[1-half] != nil {
 		h.race.enter(&Finding{Method: h.proofs[loopHalf].Method, Proof: slices.Concat(h.proofs[stopHalf].Proof, h.proofs[loopHalf].Proof)})
 	}
-	return nil
 }
 
 // inevitable decides whether every run that is fair comes to the goal and does not stop without it.
@@ -77,22 +73,24 @@ func (c *Checker) inevitable(ctx context.Context, q Query) (*Finding, error) {
 	h := &halves{race: newRace(q), clear: [2]int{-1, -1}}
 	stops := func(ctx context.Context, _ *race) error {
 		found, err := c.reach(ctx, h.query(stopHalf, c.stopsShortOf(q.Goal, nil)))
-		if err != nil {
-			return err
+		if err == nil {
+			h.enter(stopHalf, found)
 		}
-		return h.enter(ctx, c, stopHalf, found)
+		return err
 	}
-	// Both searches for loops end when either has settled that half.
+	// The searches for loops all end when one has settled that half.
 	looking, settled := context.WithCancel(ctx)
 	defer settled()
-	loops := func(refined bool) func(context.Context, *race) error {
-		return func(ctx context.Context, _ *race) error {
+	loops := func(search func(context.Context, Query) (*Finding, error)) func(context.Context, *race) error {
+		return func(ctx context.Context, r *race) error {
 			ctx, stop := context.WithCancel(ctx)
 			defer stop()
 			defer context.AfterFunc(looking, stop)()
-			found, err := c.settleLoops(ctx, h.query(loopHalf, q.Goal), q.Fair, refined)
-			if err == nil && found != nil {
-				err = h.enter(ctx, c, loopHalf, found)
+			part := h.query(loopHalf, q.Goal)
+			part.Fair = q.Fair
+			found, err := search(ctx, part)
+			if err == nil && found != nil && (found.Witness == nil || r.allows(found.Witness)) {
+				h.enter(loopHalf, found)
 				settled()
 			}
 			if looking.Err() != nil && errors.Is(err, context.Canceled) {
@@ -101,25 +99,34 @@ func (c *Checker) inevitable(ctx context.Context, q Query) (*Finding, error) {
 			return err
 		}
 	}
-	return h.race.run(ctx, entrant{work: stops}, entrant{work: loops(false), delay: soon}, entrant{work: loops(true), delay: 3 * soon})
+	return h.race.run(ctx, entrant{work: stops}, entrant{work: loops(c.searchLoops), delay: soon},
+		entrant{work: loops(c.searchLoopsHarder), delay: 3 * soon})
 }
 
-// settleLoops bars what moves it can and searches for a loop of the others. If asked to refine the barring with
-// the solver, it returns nil where that bars no more.
-func (c *Checker) settleLoops(ctx context.Context, q Query, fair []int, refined bool) (*Finding, error) {
-	q.Fair = fair
+// searchLoops bars what moves it can by reading them, and searches for a loop of the others.
+func (c *Checker) searchLoops(ctx context.Context, q Query) (*Finding, error) {
 	b := c.bar(q, nil)
-	if unrefined := len(b.effects); refined {
-		if err := b.refine(ctx, q.Share); err != nil || len(b.effects) == unrefined {
-			return nil, err
-		}
-	}
-	if b.complete() {
-		return &Finding{Method: methodRanking, Proof: proof.Proof{b.ranking}}, nil
-	}
-	// The search leaves the barred moves out of loops, so even a bounded answer rests on the ranking.
-	if err := (proof.Proof{b.ranking}).Recheck(ctx, c.Pool); err != nil {
+	return b.conclude(ctx, func() (*Finding, error) { return c.loops(ctx, q, b.ranking, q.Fair) })
+}
+
+// searchLoopsHarder bars with the solver's help, and takes fairness in stages. It returns nil where that would
+// only repeat searchLoops.
+func (c *Checker) searchLoopsHarder(ctx context.Context, q Query) (*Finding, error) {
+	b := c.bar(q, nil)
+	unrefined := len(b.effects)
+	q.Share++
+	if err := b.refine(ctx, q.Share); err != nil || len(b.effects) == unrefined && len(q.Fair) == 0 {
 		return nil, err
 	}
-	return c.loops(ctx, q, b.ranking)
+	return b.conclude(ctx, func() (*Finding, error) { return c.weave(ctx, q, b.ranking) })
+}
+
+// conclude returns the ranking if it bars every move, and otherwise what a search among the rest finds.
+func (b *barrier) conclude(ctx context.Context, search func() (*Finding, error)) (*Finding, error) {
+	// The search leaves the barred moves out of loops, so even a bounded answer rests on the ranking.
+	ranking := proof.Proof{b.ranking}
+	if err := ranking.Recheck(ctx, b.Pool); err != nil || b.complete() {
+		return &Finding{Method: methodRanking, Proof: ranking}, err
+	}
+	return search()
 }

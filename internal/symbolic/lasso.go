@@ -14,7 +14,7 @@ import (
 // System's, then one that saves the state, then the System's again for use within the loop. The goal is to be
 // back in the saved state after some move. Each fair move is either waived from the start, and then no state of
 // the loop may offer it, or must be taken within the loop.
-func (c *Checker) lassoSystem(ranking *proof.Ranking) (*flat.System, *term.Term) {
+func (c *Checker) lassoSystem(ranking *proof.Ranking, fair []int) (*flat.System, *term.Term) {
 	terms, derived, remaining := c.system.Terms, c.system.Derive(), ranking.Remaining()
 	starts := []*term.Term{derived.Init}
 	addSlot := func(slot model.Slot) int {
@@ -45,7 +45,7 @@ func (c *Checker) lassoSystem(ranking *proof.Ranking) (*flat.System, *term.Term)
 	}
 
 	notes, someMove, allowed := map[int]model.Update{}, []*term.Term{moved}, []*term.Term{inLoop, region}
-	for _, move := range slices.Compact(slices.Sorted(slices.Values(ranking.Fair))) {
+	for _, move := range slices.Compact(slices.Sorted(slices.Values(fair))) {
 		if !remaining[move] { // the region does not offer it
 			continue
 		}
@@ -59,8 +59,8 @@ func (c *Checker) lassoSystem(ranking *proof.Ranking) (*flat.System, *term.Term)
 	derived.Init, derived.Moves = terms.And(starts...), append(derived.Moves, save)
 	within := terms.And(allowed...)
 	for i, move := range c.system.Moves {
-		note, fair := notes[i]
-		if !fair {
+		note, isFair := notes[i]
+		if !isFair {
 			note = noteMove
 		}
 		derived.Moves[i].Guard = terms.And(move.Guard, terms.Not(inLoop))
@@ -70,16 +70,16 @@ func (c *Checker) lassoSystem(ranking *proof.Ranking) (*flat.System, *term.Term)
 	return flat.New(derived), terms.And(append(closed, terms.Or(someMove...))...)
 }
 
-// loops decides whether a fair loop that avoids the goal can be reached, given that it has no barred move.
-func (c *Checker) loops(ctx context.Context, q Query, ranking *proof.Ranking) (*Finding, error) {
+// loops decides whether a loop that avoids the goal, has no barred move and is fair to some moves can be reached.
+func (c *Checker) loops(ctx context.Context, q Query, ranking *proof.Ranking, fair []int) (*Finding, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	system, closed := c.lassoSystem(ranking)
+	system, closed := c.lassoSystem(ranking, fair)
 	inner := q.about(closed, q.Bound)
 	if q.Bound != model.Unbounded { // saving is a move too
 		inner.Bound++
 	}
-	inner.ofLoop = true
+	inner.ofLoop, inner.anyWitness = true, q.anyWitness
 	inner.Cleared = func(depth int) { q.Cleared(depth - 1) }
 	found, err := New(ctx, system, c.Config).reach(ctx, inner)
 	if err != nil {

@@ -101,10 +101,15 @@ func (r *race) fail(work context.Context, err error) {
 	}
 }
 
+// allows reports whether a run is within the bound.
+func (r *race) allows(run *flat.Run) bool {
+	return r.Bound == model.Unbounded || len(run.Firings) <= r.Bound
+}
+
 // enter records a proof or a witness.
 func (r *race) enter(found *Finding) {
 	if found.Witness != nil {
-		if r.noProof(); r.Bound != model.Unbounded && len(found.Witness.Firings) > r.Bound {
+		if r.noProof(); !r.allows(found.Witness) {
 			return
 		}
 	}

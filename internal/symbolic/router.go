@@ -7,7 +7,6 @@ import (
 	"bmc/internal/flat"
 	"bmc/internal/model"
 	"bmc/internal/solver"
-	"bmc/internal/term"
 )
 
 // router finds runs to one goal from many states. It keeps an unrolling that most of them fit in.
@@ -38,19 +37,15 @@ func (r *router) route(ctx context.Context, run *flat.Run) (*flat.Run, error) {
 	if states == nil {
 		return nil, errNoStep
 	}
-	start := states[len(states)-1]
-	pins, assumptions := make([]*term.Term, len(start)), make([]*term.Term, len(start))
-	for slot, value := range start {
-		pins[slot] = r.system.Terms.Is(r.system.Slots[slot].Var, value)
-		assumptions[slot] = r.u.At(0, pins[slot])
-	}
+	start := r.system.Is(states[len(states)-1])
+	assumptions := r.session.Terms.Conjuncts(r.u.At(0, start))
 	if route, err := r.findRun(ctx, r.session, r.u, r.query.Goal, assumptions...); route != nil || err != nil {
 		return route, err
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	derived := r.system.Derive()
-	derived.Init = r.system.Terms.And(pins...)
+	derived.Init = start
 	q := r.query.about(r.query.Goal, model.Unbounded)
 	q.anyWitness = true
 	found, err := New(ctx, flat.New(derived), r.Config).reach(ctx, q)
