@@ -107,7 +107,7 @@ func (o *Options) counts() bool { return o.Engine == Explicit && o.Bound == mode
 // wait returns when there is no more to do, or no more time to do it.
 func (c *check) wait(ctx context.Context) {
 	// lastWords is how long workers get, once stopped, to hand in the witnesses that they hold.
-	const lastWords = 400 * time.Millisecond
+	const lastWords = 250 * time.Millisecond
 	ended := make(chan struct{})
 	go func() {
 		c.workers.Wait()

@@ -15,7 +15,7 @@ var errReplay = errors.New("self-check failed: a witness does not replay")
 // settleWitness replays a witness on the Machine and, if it shows what it should, settles its question.
 func (c *check) settleWitness(ctx context.Context, answer model.Answer, shortest bool, replay func(context.Context) (*model.Path, error)) error {
 	// A witness that is in hand when the check is stopped still gets a moment to be told.
-	const moment = 300 * time.Millisecond
+	const moment = 200 * time.Millisecond
 	own, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(moment, stop) })()

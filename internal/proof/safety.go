@@ -118,7 +118,7 @@ func (inv *Invariant) describe() []string {
 		if lemma.Name != "" {
 			line = lemma.Name
 		} else if lemma.Renamed {
-			line += ", whichever interchangeable members take these places"
+			line += ", nor the like for others"
 		}
 		if inv.History > 0 {
 			line += fmt.Sprintf(" (by induction over %d moves)", inv.History+1)

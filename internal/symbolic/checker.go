@@ -86,15 +86,26 @@ func New(ctx context.Context, system *flat.System, config *Config) *Checker {
 		}
 		return invariant.Find(ctx, system)
 	})
-	c.cheap = sync.OnceValue(func() *proof.Invariant {
-		cheap := &proof.Invariant{System: system}
-		for _, cube := range c.facts().Never {
-			cheap.Lemmas = append(cheap.Lemmas, proof.Lemma{Excluded: system.Formula(cube...), Cube: cube})
-		}
-		return cheap
-	})
+	c.cheap = sync.OnceValue(c.claimFacts)
 	c.peers = &peers{ctx: ctx}
 	return c
+}
+
+// claimFacts states the facts as an invariant, with one lemma for all that are renamings of each other.
+func (c *Checker) claimFacts() *proof.Invariant {
+	cheap, alike := &proof.Invariant{System: c.system}, map[string][]*term.Term{}
+	for _, cube := range c.facts().Never {
+		front := c.group().Front(cube)
+		if alike[front.Key()] == nil {
+			cheap.Lemmas = append(cheap.Lemmas, proof.Lemma{Cube: front})
+		}
+		alike[front.Key()] = append(alike[front.Key()], c.system.Formula(cube...))
+	}
+	for i, lemma := range cheap.Lemmas {
+		cubes := alike[lemma.Cube.Key()]
+		cheap.Lemmas[i].Excluded, cheap.Lemmas[i].Renamed = c.system.Terms.Or(cubes...), len(cubes) > 1
+	}
+	return cheap
 }
 
 // Query is one question to a Checker.

@@ -24,7 +24,7 @@ func (c *Checker) newStepper(ctx context.Context, share solver.Share, given *pro
 	s := &stepper{system: c.system, walker: c.system.NewWalker()}
 	s.Session, s.u = c.unroll(ctx, solver.Config{Cores: true, Share: share}, encode.Options{Anywhere: true, Moves: moves})
 	for _, formula := range given.Formulas() {
-		s.Assert(s.before(formula))
+		s.Assert(s.Terms.Conjuncts(s.before(formula))...)
 	}
 	return s
 }
