@@ -26,7 +26,7 @@ FUNC Twin(path) -> Dir =
     RET dir
 
 % Whether an entry is what the table has at a key: the same file, the same link, or that very directory.
-APROC Matches(entry, key: Path) -> Bool =
+FUNC Matches(entry, key: Path) -> Bool =
       table(key) IS File => VAR file: File := table(key) | RET entry = file
   [*] table(key) IS Link => VAR link: Link := table(key) | RET entry = link
   [*] RET entry = Twin(key)

@@ -36,3 +36,7 @@ END Repaired
 
 MODULE RepairedLink EXTENDS Repaired = INIT LinkTree()  THREAD mover = LinkRenames()  END RepairedLink
 MODULE RepairedLift EXTENDS Repaired = INIT LiftTree()  THREAD mover = LiftRenames()  END RepairedLift
+
+% Neither addition is enough alone.
+MODULE OnlyWaiting  EXTENDS RepairedLink = FUNC Read(dir, name) -> Entry = Get(dir, name)  END OnlyWaiting
+MODULE OnlyCrossing EXTENDS RepairedLift = FUNC MayCommit() -> Bool = true                 END OnlyCrossing

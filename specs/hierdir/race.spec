@@ -35,8 +35,8 @@ POSSIBLE  answered: finished
 
 FUNC Get(dir, name) -> Entry = dir^!name => RET dir^(name) [*] RET nil
 
-% Where a path without links leads.
-FUNC Plain(path) -> Result =
+% Where a path without links leads. As a FUNC it would be tried on thousands of paths that no scenario uses.
+APROC Plain(path) -> Result =
   VAR at: Entry := root, names := path |
     DO names # {} /\ at IS Dir => at := Get(at, names.head); names := names.tail OD;
     BEGIN names = {} /\ ~at IS Link => RET at [*] RET nil END
