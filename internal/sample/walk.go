@@ -13,7 +13,7 @@ import (
 
 // Limits on sampling. Walks stop sooner once they find nothing new.
 const (
-	mostStates = 1 << 14
+	mostStates = 1 << 13
 	mostCells  = 1 << 22 // states times slots
 	patience   = 40      // walks in a row without a new state
 	longest    = 250 * time.Millisecond
@@ -144,7 +144,8 @@ func (s *Set) explore(ctx context.Context, start model.Values, states int, deadl
 		before := s.count
 		s.begin(start)
 		for steps, stale := 0, 0; steps < 4*length && stale < length && s.count < limit && s.step(); steps++ {
-			if stale++; s.record() {
+			// In a wide model most steps only bring the other members along, and would crowd the rest out.
+			if stale++; (len(s.walk.tiers[0]) > 0 || len(s.walk.tiers[1]) < favoured) && s.record() {
 				stale = 0
 			}
 			if steps%16 == 15 && time.Now().After(deadline) {
@@ -167,7 +168,7 @@ func (s *Set) begin(start model.Values) {
 		w.current[slot] = s.columnOf(slot, value)
 	}
 	s.record()
-	members := []int{1, 2, 2, 3, favoured, len(w.ranks)}[s.random.IntN(6)]
+	members := []int{1, 2, 2, 2, 3, 3, favoured, 2 * favoured}[s.random.IntN(8)]
 	banning := []float64{0, 0.1, 0.25, 0.4}[s.random.IntN(4)]
 	w.tiers[0], w.tiers[1] = w.tiers[0][:0], w.tiers[1][:0]
 	for move, kind := range w.kinds {

@@ -48,9 +48,8 @@ func (c *Checker) bar(q Query, moves []bool) *barrier {
 // complete reports whether every move is barred, so that there is no loop.
 func (b *barrier) complete() bool { return len(b.effects) == 0 }
 
-// playRounds bars moves until no more can be, and reports whether it barred any.
-func (b *barrier) playRounds() bool {
-	before := len(b.effects)
+// playRounds bars moves until no more can be.
+func (b *barrier) playRounds() {
 	for b.uses(methodRanking) && !b.complete() {
 		ranks, used := b.ranks(), map[int]bool{}
 		var round proof.Round
@@ -71,7 +70,6 @@ func (b *barrier) playRounds() bool {
 		}
 		b.ranking.Rounds = append(b.ranking.Rounds, round)
 	}
-	return len(b.effects) < before
 }
 
 // ranks gives each value of a slot the number of others that the moves in play can turn it into, in any
@@ -86,7 +84,7 @@ func (b *barrier) ranks() map[int]map[uint64]int {
 				}
 				for _, change := range e[i] {
 					if graph := graphs[update.Slot]; !slices.Contains(graph[change.From], change.To) {
-						graph[change.From], graph[change.To] = append(graph[change.From], change.To), graph[change.To]
+						graph[change.From] = append(graph[change.From], change.To)
 					}
 				}
 			}
@@ -106,6 +104,9 @@ func (b *barrier) ranks() map[int]map[uint64]int {
 						seen[next], reached = true, append(reached, next)
 					}
 				}
+			}
+			for _, other := range reached[1:] { // one that leads nowhere is listed too, for the reader
+				ranks[slot][other] = max(ranks[slot][other], 0)
 			}
 			ranks[slot][value] = len(reached) - 1
 		}

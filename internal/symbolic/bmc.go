@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"context"
+	"math/bits"
 
 	"bmc/internal/encode"
 	"bmc/internal/model"
@@ -40,7 +41,8 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 	for depth := 0; ctx.Err() == nil; depth++ {
 		r.Progress(methodBMC, depth, "moves")
 		// A goal that has folded to false needs no query, but no answer is given without one.
-		if goal := u.At(depth, r.Goal); !goal.IsFalse() || depth == r.Bound {
+		goal := u.At(depth, r.Goal)
+		if !goal.IsFalse() || depth == r.Bound {
 			found, err := session.Check(goal)
 			if err != nil {
 				return err
@@ -59,7 +61,7 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 		}
 		step := u.Extend()
 		session.Assert(step.Moved)
-		if ended, err := c.runsEnd(session, step, depth); err != nil {
+		if ended, err := runsEnd(session, step, depth, !goal.IsFalse()); err != nil {
 			return err
 		} else if ended {
 			return c.proveEnding(ctx, r, options, depth)
@@ -68,10 +70,12 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 	return nil
 }
 
-// runsEnd reports whether no run takes the step after a depth. It asks only now and then.
-func (c *Checker) runsEnd(session *solver.Session, step *encode.Step, depth int) (bool, error) {
+// runsEnd reports whether no run takes the step after a depth. It asks only now and then, and ever more rarely
+// while the solver has nothing else to be asked.
+func runsEnd(session *solver.Session, step *encode.Step, depth int, busy bool) (bool, error) {
 	const interval = 8
-	if depth%interval != interval-1 && !step.Moved.IsFalse() {
+	steps := depth + 1
+	if due := steps%interval == 0 && (busy || bits.OnesCount(uint(steps)) == 1); !due && !step.Moved.IsFalse() {
 		return false, nil
 	}
 	goesOn, err := session.Check()

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"bmc/internal/encode"
@@ -95,7 +96,9 @@ func New(ctx context.Context, system *flat.System, config *Config) *Checker {
 func (c *Checker) claimFacts() *proof.Invariant {
 	cheap, alike := &proof.Invariant{System: c.system}, map[string][]*term.Term{}
 	for _, cube := range c.facts().Never {
-		front := c.group().Front(cube)
+		// Of a cube's renamings to the first members, take the same one for all.
+		images, _ := c.group().Images(cube, 0, 2)
+		front := slices.MinFunc(images, func(a, b flat.Cube) int { return strings.Compare(a.Key(), b.Key()) })
 		if alike[front.Key()] == nil {
 			cheap.Lemmas = append(cheap.Lemmas, proof.Lemma{Cube: front})
 		}

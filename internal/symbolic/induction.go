@@ -38,7 +38,7 @@ func (c *Checker) inductionDelay() time.Duration {
 	if c.system.HasInputs {
 		return 0
 	}
-	return 500 * time.Millisecond
+	return time.Second
 }
 
 // known returns the best invariant at hand. Where induction goes first it waits a while for that.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"bmc/internal/fault"
 	"bmc/internal/flat"
 	"bmc/internal/proof"
 	"bmc/internal/term"
@@ -37,6 +38,7 @@ type guess struct {
 // lemmas proves a goal unreachable by the invariants at hand if it can, and else by guessing more.
 func (c *Checker) lemmas(ctx context.Context, r *race) error {
 	const mostGuesses = 3000
+	go func() { _ = fault.Catch(func() error { c.cheap(); return nil }) }() // a panic recurs where it is used
 	if c.samples().Satisfies(r.Goal) {
 		r.noProof()
 		return nil

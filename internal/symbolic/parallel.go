@@ -16,7 +16,9 @@ import (
 // depth. A step may be empty, so depths can be skipped. That matters, because the last depths without a witness
 // are often far harder than those with one: when a depth takes too long, the search begins again at twice that.
 func (c *Checker) parallel(ctx context.Context, r *race) error {
-	for depth, patience := 1, 400*time.Millisecond; ; depth, patience = 2*depth, 2*patience {
+	// A large formula takes long even where it is easy.
+	patience := 300*time.Millisecond + time.Duration(len(c.system.Moves))*4*time.Millisecond
+	for depth := 1; ; depth, patience = 2*depth, 2*patience {
 		var err error
 		if depth, err = c.widenSteps(ctx, r, depth, patience); !errors.Is(err, solver.ErrImpatient) {
 			return err

@@ -51,6 +51,14 @@ type entrant struct {
 	proves bool
 }
 
+// delayed is the entrant's delay, of which less is left once a witness is known to exist.
+func (e entrant) delayed(witnessed bool) time.Duration {
+	if witnessed {
+		return e.delay / 3
+	}
+	return e.delay
+}
+
 func newRace(q Query) *race {
 	return &race{Query: q, began: time.Now(), changed: make(chan struct{}, 1), clear: -1}
 }
@@ -176,7 +184,7 @@ func (r *race) start(entrants []entrant) (waiting []entrant, due time.Time) {
 		if own.Err() != nil {
 			continue
 		}
-		if at := r.began.Add(e.delay); r.running > 0 && time.Now().Before(at) {
+		if at := r.began.Add(e.delayed(r.witnessed)); r.running > 0 && time.Now().Before(at) {
 			if waiting = append(waiting, e); due.IsZero() || at.Before(due) {
 				due = at
 			}

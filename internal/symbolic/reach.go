@@ -38,7 +38,7 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		{methodBMC, entrant{c.bmc, searchDelay, false}},
 		{methodParallel, entrant{c.parallel, parallelDelay, false}},
 		{methodInduction, entrant{c.induction, c.inductionDelay(), true}},
-		{methodIC3, entrant{c.ic3, time.Second, true}},
+		{methodIC3, entrant{c.ic3, 1500 * time.Millisecond, true}},
 	} {
 		if c.uses(e.method) {
 			entrants = append(entrants, e.entrant)
