@@ -2,10 +2,12 @@ package spec
 
 import (
 	"context"
+	"time"
 
 	"bmc/internal/frontend/spec/interp"
 	"bmc/internal/frontend/spec/symbolic"
 	"bmc/internal/frontend/spec/tree"
+	"bmc/internal/frontend/spec/value"
 	"bmc/internal/model"
 )
 
@@ -14,7 +16,7 @@ func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Mo
 	encoder := symbolic.New(p, closeness)
 	m := &model.Model{Language: model.Spec, Module: p.Name, Scope: scopeOf(p), Machine: machine}
 	m.System = func(ctx context.Context) (*model.System, error) {
-		system, err := encoder.System(ctx)
+		system, err := encoder.System(ctx, func() []*value.Value { return soleInitial(ctx, p, machine) })
 		if err == nil {
 			system.Bridge = bridge{encoder, machine}
 		}
@@ -70,4 +72,20 @@ func question(find interp.Finder) *model.Question {
 			return *evidence, err
 		},
 	}
+}
+
+// soleInitial returns the globals of the initial state if the interpreter soon finds that there is just one.
+func soleInitial(ctx context.Context, p *tree.Program, machine *interp.Machine) []*value.Value {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	var states []model.State
+	err := machine.Initial(ctx, func(s model.State) bool {
+		states = append(states, s)
+		return len(states) < 2
+	})
+	var globals []*value.Value
+	for i := 0; err == nil && len(states) == 1 && i < len(p.Globals); i++ {
+		globals = append(globals, machine.Value(states[0], p.Globals[i]))
+	}
+	return globals
 }

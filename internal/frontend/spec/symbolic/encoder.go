@@ -1,34 +1,83 @@
-// Package symbolic translates a lowered Spec module into formulas.
+// Package symbolic translates a lowered Spec module into a model.System and goals, by executing its commands on
+// values made of terms. It shares no evaluation with the interpreter.
+//
+// A free choice is an input of the move. Loops and recursion are written out to DEPTH. Since a [*] b asks that no
+// choice lets a go, the choices of a are written out too (exists.go). Where either would be too large, the encoding
+// is coarse: it allows all that the module does and more (summary.go), so a proof still stands, and a witness that
+// does not replay calls for a closer encoding.
 package symbolic
 
 import (
 	"context"
-	"errors"
+	"sync"
+	"sync/atomic"
 
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/frontend/spec/value"
-	"bmc/internal/model"
+	"bmc/internal/source"
 	"bmc/internal/term"
 )
 
-type Encoder struct{}
-type Goal = func(context.Context) (*term.Term, error)
-type Step struct {
-	IsThread bool
-	Index    int
-	Args     []*value.Value
+// efforts has the effort for the first encoding of a module, and for each closer one.
+var efforts = []effort{
+	{recursion: 40_000, expansion: 300_000, nestedExpansion: 2_000},
+	{recursion: 300_000, expansion: 1_000_000, nestedExpansion: 10_000},
+	{recursion: 2_000_000, expansion: 3_000_000, nestedExpansion: 100_000},
 }
 
-func New(*tree.Program, int) *Encoder { return nil }
-func (e *Encoder) System(context.Context) (*model.System, error) {
-	return nil, errors.New("Spec has no encoding yet; use --engine explicit")
+// Encoder encodes one module. Once its System is built it is safe for concurrent use.
+type Encoder struct {
+	*term.Builder
+	program *tree.Program
+	printer value.Printer
+	effort  effort
+	closest bool
+	coarse  atomic.Bool
+
+	mu    sync.Mutex
+	enums map[int]*term.Sort
+
+	// globals is the present state, and storage says where each global is kept.
+	globals []*datum
+	storage []storage
+	// points has, for each thread, the state at each point that it can reach, and steps what each move stands for.
+	points [][][]*datum
+	steps  []Step
 }
-func (e *Encoder) Improvable() (bool, error)           { return false, nil }
-func (e *Encoder) Exact() bool                         { return true }
-func (e *Encoder) Globals(model.Values) []*value.Value { return nil }
-func (e *Encoder) Step(model.Firing) Step              { return Step{} }
-func (e *Encoder) Claim(*tree.Claim) Goal              { return nil }
-func (e *Encoder) Ambiguous(*tree.Routine) Goal        { return nil }
-func (e *Encoder) Endless(*tree.Routine) Goal          { return nil }
-func (e *Encoder) Deadlock() Goal                      { return nil }
-func (e *Encoder) Exceeded() Goal                      { return nil }
+
+// New returns an Encoder. Closeness counts the coarse encodings that came before.
+func New(p *tree.Program, closeness int) *Encoder {
+	return &Encoder{
+		Builder: term.NewBuilder(), program: p, printer: p.Printer(), enums: map[int]*term.Sort{},
+		effort: efforts[closeness], closest: closeness == len(efforts)-1,
+	}
+}
+
+// Exact reports whether all that has been built allows just what the module does.
+func (e *Encoder) Exact() bool { return !e.coarse.Load() }
+
+// Improvable reports whether a closer encoding can be tried. It fails if one is needed but past the limits.
+func (e *Encoder) Improvable() (bool, error) {
+	if !e.Exact() && e.closest {
+		return false, source.Diagnostics{source.Errorf(e.program.Pos,
+			"an exact encoding is past the limit on encoded size; lower DEPTH or the scope, or use --engine explicit")}
+	}
+	return !e.Exact(), nil
+}
+
+// enum is the sort of all choices among so many things.
+func (e *Encoder) enum(size int) *term.Sort {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.enums[size] == nil {
+		e.enums[size] = term.NewEnum(size)
+	}
+	return e.enums[size]
+}
+
+// concretely does work on constants, which is within every limit once the System is built.
+func (e *Encoder) concretely(work func(*executor)) {
+	if err := e.run(context.Background(), work); err != nil {
+		panic(err)
+	}
+}
