@@ -12,7 +12,7 @@ type activation struct {
 }
 
 func (x *executor) callCommand(c *tree.Cmd, s state) outcomes {
-	args, defined := x.evaluateAll(c.Args, s)
+	args, defined := x.measuredAll(c.Args, s)
 	o := x.proceed(defined, s)
 	return x.after(o, is(normally), func(branch) outcomes {
 		// All of a routine's tail calls of itself become one, made when its body is done. Within [*] that takes

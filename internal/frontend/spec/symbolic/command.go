@@ -81,7 +81,7 @@ func (x *executor) informed(guard *tree.Expr, s state) state {
 }
 
 func (x *executor) ret(c *tree.Cmd, s state) outcomes {
-	values, defined := x.evaluateAll(c.Operands(), s)
+	values, defined := x.measuredAll(c.Operands(), s)
 	b := branch{ending{kind: returning}, defined, state{globals: s.globals}, values}
 	if x.thread != nil && x.routine == nil && c.Expr == nil {
 		b.point = int(s.get(x.thread.Counter).low)
@@ -91,7 +91,7 @@ func (x *executor) ret(c *tree.Cmd, s state) outcomes {
 
 func (x *executor) assign(c *tree.Cmd, s state) outcomes {
 	d, defined := x.evaluate(c.Expr, s)
-	if d == nil {
+	if d = x.measured(c.Expr, s, d); d == nil {
 		return x.proceed(x.False, s)
 	}
 	if !c.Var.Global || c.Var.Const {

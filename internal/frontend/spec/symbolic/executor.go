@@ -35,6 +35,7 @@ type executor struct {
 	work, deadline int
 	leaves         int // in the state so far
 	lifted         map[typedValue]*datum
+	origins        map[*datum]origin
 	// localOrder numbers the locals as they are met, so that terms are made in the same order in every run.
 	localOrder map[*tree.Var]int
 
@@ -80,7 +81,7 @@ func (e *Encoder) run(ctx context.Context, work func(*executor)) (err error) {
 	}()
 	work(&executor{
 		Encoder: e, ctx: ctx, effort: e.effort, deadline: math.MaxInt,
-		lifted: map[typedValue]*datum{}, localOrder: map[*tree.Var]int{}, guesses: map[*term.Term]bool{},
+		lifted: map[typedValue]*datum{}, origins: map[*datum]origin{}, localOrder: map[*tree.Var]int{}, guesses: map[*term.Term]bool{},
 		tooLarge: map[*tree.Routine]bool{}, reaches: map[string]explored{},
 		place: place{pos: e.program.Pos, unfolding: e.program.Scope.Depth},
 	})

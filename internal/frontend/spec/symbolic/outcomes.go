@@ -142,7 +142,7 @@ func (x *executor) iteState(cond *term.Term, then, otherwise state) state {
 	}
 	slices.SortFunc(differing, func(a, b *tree.Var) int { return x.localOrder[a] - x.localOrder[b] })
 	for _, v := range differing {
-		merged.locals[v] = x.ite(cond, then.locals[v], otherwise.locals[v])
+		merged.locals[v] = x.measuredIte(cond, then.locals[v], otherwise.locals[v])
 	}
 	return merged
 }
