@@ -6,6 +6,7 @@ import (
 
 	"bmc/internal/invariant"
 	"bmc/internal/model"
+	"bmc/internal/proof"
 )
 
 // soon is how long the first method has a question to itself. Starting a solver takes a quarter of that.
@@ -15,6 +16,9 @@ const soon = 100 * time.Millisecond
 // and the rest join as it turns out to be hard.
 func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 	r := newRace(q)
+	if q.Goal.IsFalse() && c.uses(methodInvariants) {
+		return r.run(ctx, entrant{work: c.vacuous})
+	}
 	// Guessing lemmas begins with the samples, and makes way at once if those show that a witness exists.
 	proofDelay, searchDelay, parallelDelay := time.Duration(0), soon, 2*soon
 	if q.Bound != model.Unbounded {
@@ -45,4 +49,9 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		}
 	}
 	return r.run(ctx, entrants...)
+}
+
+// vacuous proves a goal that has folded to false unreachable, for which no invariant is needed.
+func (c *Checker) vacuous(_ context.Context, r *race) error {
+	return c.prove(r, methodInvariants, &proof.Exclusion{Invariant: &proof.Invariant{System: c.system}, Goal: r.Goal})
 }

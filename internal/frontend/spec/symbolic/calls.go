@@ -41,7 +41,7 @@ func (x *executor) callCommand(c *tree.Cmd, s state) outcomes {
 func (x *executor) call(r *tree.Routine, args, globals []*datum) outcomes {
 	switch {
 	case !r.Recursive:
-		return x.body(r, args, globals)
+		return x.remembered(r, args, globals)
 	case x.summarising:
 		return x.anyOutcome(r, globals, x.anyResult(r, args, globals))
 	case len(x.active) == 0 && len(r.Effects.Writes) == 0:

@@ -45,6 +45,7 @@ type executor struct {
 
 	tooLarge map[*tree.Routine]bool
 	reaches  map[string]explored
+	memos    map[*tree.Routine]*memo
 	place
 }
 
@@ -82,7 +83,7 @@ func (e *Encoder) run(ctx context.Context, work func(*executor)) (err error) {
 	work(&executor{
 		Encoder: e, ctx: ctx, effort: e.effort, deadline: math.MaxInt,
 		lifted: map[typedValue]*datum{}, origins: map[*datum]origin{}, localOrder: map[*tree.Var]int{}, guesses: map[*term.Term]bool{},
-		tooLarge: map[*tree.Routine]bool{}, reaches: map[string]explored{},
+		tooLarge: map[*tree.Routine]bool{}, reaches: map[string]explored{}, memos: map[*tree.Routine]*memo{},
 		place: place{pos: e.program.Pos, unfolding: e.program.Scope.Depth},
 	})
 	return nil
