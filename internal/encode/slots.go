@@ -17,7 +17,7 @@ func (f *frame) variable(t *term.Term) *term.Term {
 	array, isArray := f.system.ArrayOf(t)
 	switch {
 	case !isSlot && !isArray:
-		return f.Terms.Var(t.Sort, t.Size())
+		return f.input(t)
 	case f != f.state:
 		return f.state.rewriter.Rewrite(t)
 	case isArray && f.arrival == nil:
@@ -46,6 +46,19 @@ func (f *frame) variable(t *term.Term) *term.Term {
 		f.sink.Assert(f.Terms.Or(allowed...))
 	}
 	return variable
+}
+
+// input translates a variable that is no part of the state.
+func (f *frame) input(t *term.Term) *term.Term {
+	isGuess := f.system.Source.IsGuess
+	if isGuess == nil || !isGuess(t) {
+		return f.Terms.Var(t.Sort, t.Size())
+	}
+	if f.options.Sure {
+		return f.Terms.False
+	}
+	f.Guesses = append(f.Guesses, f.Terms.BoolVar())
+	return f.Guesses[len(f.Guesses)-1]
 }
 
 // firstValues lists the values that a slot can have at time 0, or returns nil for all.

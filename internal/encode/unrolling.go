@@ -38,6 +38,8 @@ type Options struct {
 	// Breaking and Ordered leave out sequential runs that are renamings or reorderings of others.
 	Breaking *symmetry.Breaking
 	Ordered  bool
+	// Sure makes every guess of a coarse encoding false.
+	Sure bool
 }
 
 // Sink takes constraints.
@@ -50,6 +52,8 @@ type Unrolling struct {
 	// Initial is true where the state at time 0 is one that a run may start in. It is not asserted.
 	Initial *term.Term
 	Steps   []*Step
+	// Guesses has the variables that stand for a coarse encoding's guesses so far.
+	Guesses []*term.Term
 
 	system  *flat.System
 	sink    Sink

@@ -23,10 +23,10 @@ import (
 type solving struct {
 	*check
 	// closer returns the work on a closer encoding, or nil if this one is exact.
-	closer  func() (*solving, error)
-	system  *flat.System
-	checker *symbolic.Checker
-	goals   map[*model.Question]func() (*term.Term, error)
+	closer          func() (*solving, error)
+	system          *flat.System
+	checker         *symbolic.Checker
+	goals, sketches map[*model.Question]formula
 }
 
 // solve puts the open questions to the solver. They start in order, as many at a time as there are cores; one
@@ -75,15 +75,9 @@ func (c *check) encode(ctx context.Context, m *model.Model) (*solving, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]func() (*term.Term, error){}}
+	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]formula{}, sketches: map[*model.Question]formula{}}
 	for i, q := range c.model.Questions {
-		s.goals[q] = sync.OnceValues(func() (*term.Term, error) {
-			goal, err := m.Questions[i].Goal(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return s.system.Flatten(goal), nil
-		})
+		s.goals[q], s.sketches[q] = s.flattened(ctx, m.Questions[i].Goal), s.flattened(ctx, m.Questions[i].Sketch)
 	}
 	s.checker = symbolic.New(ctx, s.system, &symbolic.Config{Pool: c.pool, Textbook: c.Textbook, Native: c.NativeArrays, Without: c.Without})
 	s.checker.Suggest(s.invariants)
@@ -98,6 +92,22 @@ func (c *check) encode(ctx context.Context, m *model.Model) (*solving, error) {
 		return c.encode(ctx, refined)
 	})
 	return s, nil
+}
+
+// formula builds a formula over the flat System when it is first needed.
+type formula func() (*term.Term, error)
+
+func (s *solving) flattened(ctx context.Context, build func(context.Context) (*term.Term, error)) formula {
+	return sync.OnceValues(func() (*term.Term, error) {
+		if build == nil {
+			return nil, nil
+		}
+		built, err := build(ctx)
+		if built == nil || err != nil {
+			return nil, err
+		}
+		return s.system.Flatten(built), nil
+	})
 }
 
 // settle answers a question, on ever closer encodings for as long as their witnesses do not replay.
@@ -129,7 +139,7 @@ func (s *solving) invariants(context.Context) ([]proof.Lemma, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(s.system.Free(goal)) == 0 {
+		if len(s.system.Free(goal)) == 0 && !goal.IsFalse() {
 			lemmas = append(lemmas, proof.Lemma{Excluded: goal, Name: q.Name + " holds"})
 		}
 	}
@@ -141,7 +151,11 @@ func (s *solving) answer(ctx context.Context, q *model.Question) error {
 	if err != nil {
 		return err
 	}
-	query := symbolic.Query{Modality: q.Modality, Goal: goal, Fair: q.Fair, Bound: s.Bound,
+	sketch, err := s.sketches[q]()
+	if err != nil {
+		return err
+	}
+	query := symbolic.Query{Modality: q.Modality, Goal: goal, Sketch: sketch, Fair: q.Fair, Bound: s.Bound,
 		Cleared: func(depth int) { s.board.clearTo(q, depth) },
 		Progress: func(method string, count int, unit string) {
 			s.board.progress(Progress{Question: q, Method: method, Count: count, Unit: unit})

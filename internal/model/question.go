@@ -49,6 +49,9 @@ type Question struct {
 	// it may use further variables, and then means that some values of them make it true; induction is
 	// stronger without them. It is called once.
 	Goal func(context.Context) (*term.Term, error)
+	// Sketch may be nil, or return nil. It builds a much smaller formula which, while all guesses are false, is true
+	// only in states that have the goal. It serves to find a witness, and proves nothing.
+	Sketch func(context.Context) (*term.Term, error)
 	// Test is the goal as the Machine sees it.
 	Test func(context.Context, State) (bool, error)
 	// Explain says what is notable about the last state of a witness. It may be nil.

@@ -22,6 +22,10 @@ type System struct {
 	Families  [][]int
 	ValueTags map[*term.Sort][]Tag
 
+	// IsGuess may be nil. In a coarse encoding (see Model.Refine) it tells the Boolean inputs, and variables of goals,
+	// that allow too much: whatever happens while they are all false really can.
+	IsGuess func(*term.Term) bool
+
 	Bridge Bridge
 }
 

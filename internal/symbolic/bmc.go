@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"bmc/internal/encode"
+	"bmc/internal/flat"
 	"bmc/internal/model"
 	"bmc/internal/proof"
 	"bmc/internal/solver"
@@ -43,16 +44,11 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 		// A goal that has folded to false needs no query, but no answer is given without one.
 		goal := u.At(depth, r.Goal)
 		if !goal.IsFalse() || depth == r.Bound {
-			found, err := session.Check(goal)
-			if err != nil {
+			if run, err := runInto(session, u, goal); err != nil {
 				return err
-			}
-			if found {
-				run, err := u.ReadRun(session, depth)
-				if err == nil {
-					r.enterRun(methodBMC, run)
-				}
-				return err
+			} else if run != nil {
+				r.enterRun(methodBMC, run)
+				return nil
 			}
 		}
 		r.clearTo(depth, methodBMC)
@@ -65,6 +61,47 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 			return err
 		} else if ended {
 			return c.proveEnding(ctx, r, options, depth)
+		}
+	}
+	return nil
+}
+
+// runInto returns a run over all of an unrolling's steps that makes a formula true, or nil. In a coarse encoding it
+// prefers one that needs no guess.
+func runInto(session *solver.Session, u *encode.Unrolling, formula *term.Term) (*flat.Run, error) {
+	if found, err := session.Check(formula); !found {
+		return nil, err
+	}
+	run, err := u.ReadRun(session, len(u.Steps))
+	if err != nil || len(u.Guesses) == 0 {
+		return run, err
+	}
+	if sure, err := session.Check(formula, u.Terms.Not(u.Terms.Or(u.Guesses...))); !sure {
+		return run, err
+	}
+	return u.ReadRun(session, len(u.Steps))
+}
+
+// sketch is bmc for the small part of a goal that its sketch has. Finding nothing there clears no depth.
+func (c *Checker) sketch(ctx context.Context, r *race) error {
+	const deepest = 12
+	options := c.reduced(ctx, r.Sketch)
+	options.Sure = true
+	session, u := c.unroll(ctx, solver.Config{Share: r.Share + 1}, options)
+	defer session.Close()
+	for depth := 0; depth <= deepest && (r.Bound == model.Unbounded || depth <= r.Bound); depth++ {
+		if depth > 0 {
+			session.Assert(u.Extend().Moved)
+		}
+		if depth > 2 {
+			session.SetShare(r.Share - 1)
+		}
+		run, err := runInto(session, u, u.At(depth, r.Sketch))
+		if run != nil {
+			r.enterRun(methodBMC, run)
+		}
+		if run != nil || err != nil {
+			return err
 		}
 	}
 	return nil

@@ -116,7 +116,9 @@ type Query struct {
 	Modality model.Modality
 	// Goal is a formula over the flat System.
 	Goal *term.Term
-	Fair []int
+	// Sketch is nil, or the question's model.Question.Sketch over the flat System.
+	Sketch *term.Term
+	Fair   []int
 	// Bound is the most moves in a witness, or model.Unbounded.
 	Bound int
 	Share solver.Share

@@ -30,7 +30,7 @@ func (c *Checker) parallel(ctx context.Context, r *race) error {
 func (c *Checker) widenSteps(ctx context.Context, r *race, depth int, patience time.Duration) (int, error) {
 	// deepest keeps the search from running away from where a witness can still be found.
 	const deepest = 128
-	session, u := c.unroll(ctx, solver.Config{Share: r.Share}, encode.Options{Style: encode.Parallel, Moves: c.cone(r.Goal)})
+	session, u := c.unroll(ctx, solver.Config{Share: r.Share}, encode.Options{Style: encode.Parallel, Moves: c.cone(r.Goal), Sure: true})
 	defer session.Close()
 	for ; ctx.Err() == nil && session.Terms.Len() < mostTerms; depth += 1 + depth/3 {
 		last := r.Bound != model.Unbounded && depth >= r.Bound

@@ -48,6 +48,9 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 			entrants = append(entrants, e.entrant)
 		}
 	}
+	if q.Sketch != nil && c.uses(methodBMC) {
+		entrants = append(entrants, entrant{work: c.sketch})
+	}
 	return r.run(ctx, entrants...)
 }
 

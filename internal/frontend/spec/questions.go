@@ -9,6 +9,7 @@ import (
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/frontend/spec/value"
 	"bmc/internal/model"
+	"bmc/internal/term"
 )
 
 // newModel pairs the two faces of a module. Closeness counts how often its encoding has been refined.
@@ -31,14 +32,16 @@ func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Mo
 		return closer, nil
 	}
 
-	ask := func(keyword, name, description string, goal symbolic.Goal, find interp.Finder) *model.Question {
+	ask := func(keyword, name, description string, goal func(*symbolic.Encoder) symbolic.Goal, find interp.Finder) *model.Question {
 		q := question(find)
-		q.Keyword, q.Name, q.Description, q.Goal = keyword, name, description, goal
+		q.Keyword, q.Name, q.Description, q.Goal = keyword, name, description, goal(encoder)
+		q.Sketch = func(ctx context.Context) (*term.Term, error) { return goal(encoder.Sketcher())(ctx) }
 		m.Questions = append(m.Questions, q)
 		return q
 	}
 	for _, claim := range p.Claims {
-		if q := ask("invariant", claim.Name, claim.Text, encoder.Claim(claim), machine.Claim(claim)); claim.Possible {
+		goal := func(e *symbolic.Encoder) symbolic.Goal { return e.Claim(claim) }
+		if q := ask("invariant", claim.Name, claim.Text, goal, machine.Claim(claim)); claim.Possible {
 			q.Keyword, q.Modality = "possible", model.Possible
 		}
 	}
@@ -46,15 +49,17 @@ func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Mo
 		if f.Kind != tree.Func {
 			continue
 		}
-		ask("deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", encoder.Ambiguous(f), machine.Ambiguous(f))
+		ambiguous := func(e *symbolic.Encoder) symbolic.Goal { return e.Ambiguous(f) }
+		endless := func(e *symbolic.Encoder) symbolic.Goal { return e.Endless(f) }
+		ask("deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", ambiguous, machine.Ambiguous(f))
 		if f.Recursive {
-			ask("terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", encoder.Endless(f), machine.Endless(f))
+			ask("terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", endless, machine.Endless(f))
 		}
 	}
 	if len(p.Threads) > 0 {
-		ask("deadlock", "deadlock", "some thread can step, unless all have finished", encoder.Deadlock(), machine.Deadlock())
+		ask("deadlock", "deadlock", "some thread can step, unless all have finished", (*symbolic.Encoder).Deadlock, machine.Deadlock())
 	}
-	ask("never", "scope-exceeded", "no branch is cut for leaving the scope", encoder.Exceeded(), machine.Exceeded()).Role = model.Cut
+	ask("never", "scope-exceeded", "no branch is cut for leaving the scope", (*symbolic.Encoder).Exceeded, machine.Exceeded()).Role = model.Cut
 	return m
 }
 

@@ -44,7 +44,7 @@ func (x *executor) call(r *tree.Routine, args, globals []*datum) outcomes {
 		return x.remembered(r, args, globals)
 	case x.summarising:
 		return x.anyOutcome(r, globals, x.anyResult(r, args, globals))
-	case len(x.active) == 0 && len(r.Effects.Writes) == 0:
+	case len(x.active) == 0 && len(r.Effects.Writes) == 0 && !x.sketching:
 		return x.affordable(r, args, globals)
 	}
 	return x.unfold(r, args, globals)
@@ -74,6 +74,9 @@ func (x *executor) unfold(r *tree.Routine, args, globals []*datum) outcomes {
 		case depth == x.program.Scope.Depth:
 			return x.only(branch{ending: ending{kind: cutOff}, cond: x.True})
 		case depth >= x.unfolding && len(r.Effects.Writes) == 0:
+			if x.abridged = true; x.sketching {
+				return x.anyOutcome(r, globals, nil)
+			}
 			return x.summary(r, args, globals)
 		}
 		x.active = append(x.active, activation{r, args, globals})

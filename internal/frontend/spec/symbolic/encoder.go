@@ -32,10 +32,9 @@ type Encoder struct {
 	printer value.Printer
 	effort  effort
 	closest bool
-	coarse  atomic.Bool
-
-	mu    sync.Mutex
-	enums map[int]*term.Sort
+	// sketching says that only the first levels of a recursion are wanted.
+	sketching bool
+	*made
 
 	// globals is the present state, and storage says where each global is kept.
 	globals []*datum
@@ -45,12 +44,30 @@ type Encoder struct {
 	steps  []Step
 }
 
+// made is what an Encoder adds to after its System is built.
+type made struct {
+	coarse atomic.Bool
+	// guesses has, as its keys, the inputs that make formulas coarse.
+	guesses sync.Map
+
+	mu    sync.Mutex
+	enums map[int]*term.Sort
+}
+
 // New returns an Encoder. Closeness counts the coarse encodings that came before.
 func New(p *tree.Program, closeness int) *Encoder {
 	return &Encoder{
-		Builder: term.NewBuilder(), program: p, printer: p.Printer(), enums: map[int]*term.Sort{},
+		Builder: term.NewBuilder(), program: p, printer: p.Printer(), made: &made{enums: map[int]*term.Sort{}},
 		effort: efforts[closeness], closest: closeness == len(efforts)-1,
 	}
+}
+
+// Sketcher returns, once the System is built, an Encoder whose goals are sketches (see model.Question). They follow
+// recursions for a few levels only, and are nil where that leaves nothing out.
+func (e *Encoder) Sketcher() *Encoder {
+	sketcher := *e
+	sketcher.sketching = true
+	return &sketcher
 }
 
 // Exact reports whether all that has been built allows just what the module does.
@@ -63,6 +80,11 @@ func (e *Encoder) Improvable() (bool, error) {
 			"an exact encoding is past the limit on encoded size; lower DEPTH or the scope, or use --engine explicit")}
 	}
 	return !e.Exact(), nil
+}
+
+func (e *Encoder) isGuess(v *term.Term) bool {
+	_, is := e.guesses.Load(v)
+	return is
 }
 
 // enum is the sort of all choices among so many things.

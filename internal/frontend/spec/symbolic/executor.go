@@ -39,9 +39,10 @@ type executor struct {
 	// localOrder numbers the locals as they are met, so that terms are made in the same order in every run.
 	localOrder map[*tree.Var]int
 
-	// inputs has the variables made for choices, in order, and guesses marks the coarse ones.
-	inputs  []*term.Term
-	guesses map[*term.Term]bool
+	// inputs has the variables made for choices, in order.
+	inputs []*term.Term
+	// abridged says that a recursion has not been followed to its end.
+	abridged bool
 
 	tooLarge map[*tree.Routine]bool
 	reaches  map[string]explored
@@ -82,7 +83,7 @@ func (e *Encoder) run(ctx context.Context, work func(*executor)) (err error) {
 	}()
 	work(&executor{
 		Encoder: e, ctx: ctx, effort: e.effort, deadline: math.MaxInt,
-		lifted: map[typedValue]*datum{}, origins: map[*datum]origin{}, localOrder: map[*tree.Var]int{}, guesses: map[*term.Term]bool{},
+		lifted: map[typedValue]*datum{}, origins: map[*datum]origin{}, localOrder: map[*tree.Var]int{},
 		tooLarge: map[*tree.Routine]bool{}, reaches: map[string]explored{}, memos: map[*tree.Routine]*memo{},
 		place: place{pos: e.program.Pos, unfolding: e.program.Scope.Depth},
 	})
@@ -136,7 +137,7 @@ func (x *executor) kept(formulas ...*term.Term) []*term.Term {
 	for _, v := range x.inputs {
 		if used[v] {
 			inputs = append(inputs, v)
-			if x.guesses[v] {
+			if x.isGuess(v) {
 				x.coarse.Store(true)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 // really can happen, and whatever really can happen does so for some guesses.
 func (x *executor) guess() *term.Term {
 	v := x.input(term.Bool, 2)
-	x.guesses[v] = true
+	x.guesses.Store(v, true)
 	return v
 }
 
@@ -64,7 +64,7 @@ func (e *eliminator) span(t *term.Term) span {
 		return span{}
 	}
 	if i, isBound := e.bound[t]; isBound {
-		return span{i, i + 1, e.guesses[t]}
+		return span{i, i + 1, e.isGuess(t)}
 	}
 	s, known := e.spans[t]
 	if known {

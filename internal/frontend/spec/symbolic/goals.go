@@ -10,11 +10,21 @@ import (
 // Goal builds a formula over the slots, once the System is built. Any other variable in it may have any value.
 type Goal = func(context.Context) (*term.Term, error)
 
+// A sketch follows a recursion for so many levels, and is not made if it takes more operations than these.
+const sketchLevels, sketchWork = 2, 200_000
+
 func (e *Encoder) goal(build func(*executor) *term.Term) Goal {
 	return func(ctx context.Context) (goal *term.Term, err error) {
 		err = e.run(ctx, func(x *executor) {
-			goal = build(x)
-			x.kept(goal)
+			if !x.sketching {
+				goal = build(x)
+				x.kept(goal)
+				return
+			}
+			x.unfolding = sketchLevels
+			if x.attempt(sketchWork, func() { goal = build(x) }); !x.abridged {
+				goal = nil
+			}
 		})
 		return goal, err
 	}
