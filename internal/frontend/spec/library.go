@@ -17,13 +17,16 @@ import (
 const (
 	maxFiles   = 256
 	maxModules = 256
+	maxTokens  = 2 * syntax.MaxTokens
 )
 
 // library holds the modules of a file and of all that it includes, and what is wrong with them.
 type library struct {
 	modules map[string]*syntax.Module
 	files   map[string]bool
-	errors  source.Diagnostics
+	// tokens counts those of all files, and those of a module again each time that it is extended.
+	tokens int
+	errors source.Diagnostics
 }
 
 // report keeps the errors among some diagnostics, each once: modules that extend one another share them.
@@ -43,6 +46,9 @@ func (lib *library) add(file *source.File) []*syntax.Module {
 	if lib.report(diagnostics...); parsed == nil {
 		return nil
 	}
+	if !lib.spend(parsed.Tokens, source.Pos{File: file}) {
+		return nil
+	}
 	for _, include := range parsed.Includes {
 		lib.include(include)
 	}
@@ -57,6 +63,15 @@ func (lib *library) add(file *source.File) []*syntax.Module {
 		}
 	}
 	return parsed.Modules
+}
+
+// spend counts some tokens, and reports whether the total is still within its limit.
+func (lib *library) spend(tokens int, pos source.Pos) bool {
+	within := lib.tokens <= maxTokens
+	if lib.tokens += tokens; within && lib.tokens > maxTokens {
+		lib.report(source.Errorf(pos, "this is past the limit on text with all that is included and extended, %d tokens", maxTokens))
+	}
+	return lib.tokens <= maxTokens
 }
 
 // identity is the same for all paths to one file.
@@ -76,7 +91,7 @@ func (lib *library) include(include syntax.Name) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(include.Pos.File.Name), path)
 	}
-	if lib.files[identity(path)] {
+	if lib.files[identity(path)] || lib.tokens > maxTokens || len(lib.errors) == syntax.MaxErrors {
 		return
 	}
 	if len(lib.files) >= maxFiles {
@@ -113,6 +128,8 @@ func (lib *library) extended(module *syntax.Module) *syntax.Module {
 			return nil
 		case slices.Contains(chain, module):
 			lib.report(source.Errorf(name.Pos, "%s extends itself", name.Text))
+			return nil
+		case !lib.spend(module.Tokens, chain[0].Extends.Pos):
 			return nil
 		}
 		chain = append(chain, module)

@@ -35,7 +35,7 @@ func (c *checker) braces(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	return c.changes(e, in, c.narrow(base, "{ -> }", types.Func))
 }
 
-// contextual checks braces that stand alone. Without a context, they are a set.
+// contextual checks braces that stand alone. Without a context, they are a set or a function.
 func (c *checker) contextual(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	kinds := []types.Kind{types.Seq, types.Set}
 	switch {
@@ -50,14 +50,33 @@ func (c *checker) contextual(e *syntax.Expr, in *env, hint *types.Type) *tree.Ex
 	if len(fitting) == 1 {
 		return c.construct(e, in, fitting[0])
 	}
-	if len(fitting) > 1 || len(kinds) != 2 {
+	if len(fitting) > 1 || e.Items == nil || e.Items[0].Value == nil || kinds[0] == types.Record {
 		c.fail(e.Pos, "the type of these braces is not clear; write it before them, as in T{…}")
 	}
-	first := c.expr(e.Items[0].Value, in, nil)
-	rest := *e
+	return c.byExample(e, in, kinds[len(kinds)-1])
+}
+
+// byExample checks braces as a sequence, a set or a function whose type is that of their first item.
+func (c *checker) byExample(e *syntax.Expr, in *env, kind types.Kind) *tree.Expr {
+	first, rest, t := e.Items[0], *e, &types.Type{Kind: kind}
 	rest.Items = e.Items[1:]
-	set := c.construct(&rest, in, &types.Type{Kind: types.Set, Key: first.Type})
-	return set.With(append([]*tree.Expr{first}, set.Args...)...)
+	if kind == types.Func {
+		key, result := c.expr(first.Key, in, nil), c.expr(first.Value, in, nil)
+		t.Key, t.Elem = key.Type, result.Type
+		c.limitParts(t, e.Pos)
+		return c.changes(&rest, in, tree.NewExpr(tree.Define, t, &tree.Expr{Op: tree.First, Pos: e.Pos, Type: t}, key, result))
+	}
+	if first.Key != nil || first.Field.Text != "" {
+		c.fail(itemPos(first), "expected an element, with no `->` or `:=`")
+	}
+	element := c.expr(first.Value, in, nil)
+	if kind == types.Seq {
+		t.Elem, c.longest = element.Type, max(c.longest, min(len(e.Items), MaxSeq))
+	} else {
+		t.Key = element.Type
+	}
+	made := c.construct(&rest, in, t)
+	return made.With(append([]*tree.Expr{element}, made.Args...)...)
 }
 
 func (c *checker) construct(e *syntax.Expr, in *env, t *types.Type) *tree.Expr {

@@ -13,7 +13,7 @@ import (
 	"bmc/internal/source"
 )
 
-// MaxDeclarations is the most types, variables, routines, threads and questions of one module, taken together.
+// MaxDeclarations is the most types, variables, routines, steps, threads and questions of one module, taken together.
 const MaxDeclarations = 2000
 
 // Module checks a module that has taken over all that it extends. Of the overrides, it applies those that name
@@ -30,15 +30,16 @@ func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source
 		routines: map[string]*entity[*tree.Routine]{},
 		strings:  map[string]int{},
 
-		constants: map[string]*entity[int64]{},
+		undeclared: map[string]source.Diagnostic{},
+		called:     map[*tree.Routine]bool{},
+		constants:  map[string]*entity[int64]{},
 	}
-	if len(m.Types)+len(m.Globals)+len(m.Routines)+len(m.Threads)+len(m.Questions) > MaxDeclarations {
-		c.report(source.Errorf(m.Name.Pos, "%s is past the limit on declarations, %d", m.Name.Text, MaxDeclarations))
-		return nil, c.diagnostics
-	}
-	c.declare()
-	c.scope(overrides)
-	c.define()
+	c.attempt(func() {
+		c.limitDeclarations(m.Name.Pos)
+		c.declare()
+		c.scope(overrides)
+		c.define()
+	})
 	if c.errors > 0 {
 		return nil, c.diagnostics
 	}
@@ -61,6 +62,16 @@ type checker struct {
 	longest int
 	// constants has the values of the integer constants that types and the scope use.
 	constants map[string]*entity[int64]
+	// undeclared has the note on each type that is opaque for want of a declaration.
+	undeclared map[string]source.Diagnostic
+	called     map[*tree.Routine]bool
+}
+
+func (c *checker) limitDeclarations(pos source.Pos) {
+	m := c.module
+	if len(m.Params)+len(m.Types)+len(c.undeclared)+len(m.Globals)+len(m.Routines)+len(m.Steps)+len(m.Threads)+len(m.Questions) > MaxDeclarations {
+		c.fail(pos, "%s is past the limit on declarations, %d", m.Name.Text, MaxDeclarations)
+	}
 }
 
 // entity is something declared, which is worked out when it is first used.
@@ -91,7 +102,11 @@ func resolve[T any](c *checker, e *entity[T], use source.Pos, advice string) T {
 // abandoned is the panic that gives up on a construct once its error is recorded.
 type abandoned struct{}
 
+// attempt runs a check and reports whether it got through. Once no more errors can be shown it runs none.
 func (c *checker) attempt(check func()) (ok bool) {
+	if c.errors >= syntax.MaxErrors {
+		return false
+	}
 	defer func() {
 		if cause := recover(); cause != nil && cause != (abandoned{}) {
 			panic(cause)
@@ -112,6 +127,22 @@ func (c *checker) report(d source.Diagnostic) {
 
 func (c *checker) fail(pos source.Pos, format string, args ...any) {
 	c.report(source.Errorf(pos, format, args...))
+	panic(abandoned{})
+}
+
+// mismatch fails on account of some types, and says so if one of them is opaque only for want of a declaration.
+func (c *checker) mismatch(pos source.Pos, involved []*types.Type, format string, args ...any) {
+	d := source.Errorf(pos, format, args...)
+	for _, t := range involved {
+		t.Has(func(part *types.Type) bool {
+			note, found := c.undeclared[part.Name]
+			if found && d.Notes == nil {
+				d.Notes = append(d.Notes, note)
+			}
+			return found
+		})
+	}
+	c.report(d)
 	panic(abandoned{})
 }
 

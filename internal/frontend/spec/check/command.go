@@ -118,6 +118,8 @@ func (c *checker) callCommand(e *syntax.Expr, in *env) *tree.Cmd {
 		c.unknown(e.Args[0], in)
 	case e.Kind == syntax.Ident && syntax.Unsupported(e.Text) != "":
 		c.unknown(e, in)
+	case e.Kind == syntax.Ident && c.routines[e.Text] != nil:
+		c.fail(e.Pos, "a call needs parentheses; did you mean %s()?", e.Text)
 	case e.Kind == syntax.Binary && e.Text == "=":
 		c.fail(e.Pos, "expected a command, found a comparison; did you mean :=?")
 	case !c.isCall(e, in):

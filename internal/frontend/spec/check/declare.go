@@ -1,9 +1,6 @@
 package check
 
 import (
-	"fmt"
-	"slices"
-
 	"bmc/internal/frontend/spec/syntax"
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/frontend/spec/types"
@@ -135,6 +132,7 @@ func (c *checker) signature(written *syntax.Routine) *tree.Routine {
 	if written.Result != nil {
 		r.Result = c.typeOf(written.Result)
 	} else if written.Body.ReturnsValue() && (written.Body.Kind != syntax.Bare || r.Kind == tree.Func || !c.isCall(written.Body.Expr, &env{})) {
+		c.routines[r.Name].value = r
 		c.body(r, written.Body, true)
 	}
 	return r
@@ -143,6 +141,9 @@ func (c *checker) signature(written *syntax.Routine) *tree.Routine {
 func (c *checker) routine(name syntax.Name) *tree.Routine {
 	if c.routines[name.Text] == nil {
 		c.fail(name.Pos, "there is no routine %s%s", name.Text, source.DidYouMean(name.Text, namesIn(c.routines)))
+	}
+	if e := c.routines[name.Text]; !e.done && e.value != nil && e.value.Result != nil {
+		return e.value // a RET before this recursive call has given the type of its result
 	}
 	return resolve(c, c.routines[name.Text], name.Pos, "write the type of its result after ->")
 }
@@ -167,88 +168,4 @@ func (c *checker) body(r *tree.Routine, body *syntax.Cmd, infer bool) {
 	if c.errors > errors && infer {
 		panic(abandoned{})
 	}
-}
-
-// actions finds the calls that are steps.
-func (c *checker) actions() {
-	m := c.module
-	for _, name := range m.Exports {
-		if !c.bound(name.Text, &env{}) && c.types[name.Text] == nil {
-			c.attempt(func() { c.routine(name) })
-		}
-	}
-	steps := m.Steps
-	for _, r := range m.Routines {
-		atomic := r.Keyword == string(tree.AtomicProc) || r.Keyword == string(tree.Proc) && r.Body.Kind == syntax.Atomic
-		exported := m.Exports == nil || slices.ContainsFunc(m.Exports, func(name syntax.Name) bool { return name.Text == r.Text })
-		if m.Steps == nil && m.Threads == nil && atomic && exported {
-			steps = append(steps, syntax.Step{Name: r.Name})
-		}
-	}
-	for _, step := range steps {
-		c.attempt(func() { c.program.Actions = append(c.program.Actions, c.action(step)) })
-	}
-}
-
-func (c *checker) action(step syntax.Step) *tree.Routine {
-	r := c.routine(step.Name)
-	if step.Params != nil && len(step.Params) != len(r.Params) {
-		c.fail(step.Pos, "%s has %s, not %d", r.Name, plural(len(r.Params), "parameter"), len(step.Params))
-	}
-	action := &tree.Routine{Name: r.Name, Pos: r.Pos, Kind: r.Kind, Result: r.Result}
-	call := &tree.Cmd{Verb: tree.Call, Pos: r.Pos, Routine: r, Tail: true}
-	in, fresh := &env{}, c.unique("name")
-	for i, param := range r.Params {
-		own := *param
-		action.Params, call.Args = append(action.Params, &own), append(call.Args, own.Expr())
-		if step.Params != nil && fresh(step.Params[i]) {
-			own.Name = step.Params[i].Text
-		}
-		in = in.with(&own)
-	}
-	if action.Body = call; step.Where != nil {
-		action.Body = tree.Then(tree.Guard(c.exprAs(step.Where, in, types.BoolType)), call)
-	}
-	for i, param := range r.Params {
-		action.Params[i].Name = param.Name
-	}
-	return action
-}
-
-func (c *checker) claims() {
-	fresh, unnamed := c.unique("question"), 0
-	for _, question := range c.module.Questions {
-		if question.Declared() == "" {
-			unnamed++
-			question.Name.Text = fmt.Sprint("invariant.", unnamed)
-		}
-		if question.Declared() == "deadlock" && c.module.Threads != nil {
-			c.report(source.Errorf(question.Pos, "deadlock is asked of every module with threads; give this question another name"))
-		}
-		fresh(question.Name)
-		c.attempt(func() { c.program.Claims = append(c.program.Claims, c.claim(question)) })
-	}
-}
-
-func (c *checker) claim(question syntax.Question) *tree.Claim {
-	claim := &tree.Claim{Name: question.Declared(), Text: question.Text, Pos: question.Pos, Possible: question.Possible}
-	in := &env{}
-	question.Claim.FreeNames(func(name syntax.Name) {
-		if !question.Possible && !c.bound(name.Text, in) && c.types[name.Text] == nil && c.namesake(name) != nil {
-			if len(claim.Binders) == syntax.MaxNesting {
-				c.fail(name.Pos, "this is past the limit on nesting, %d levels", syntax.MaxNesting)
-			}
-			free := c.variable(syntax.Decl{Name: name})
-			claim.Binders, in = append(claim.Binders, tree.Binder{Var: free}), in.with(free)
-		}
-	})
-	claim.Body = &tree.Cmd{Verb: tree.Return, Pos: question.Pos, Expr: c.exprAs(question.Claim, in, types.BoolType)}
-	return claim
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

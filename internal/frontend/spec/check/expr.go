@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"bmc/internal/frontend/spec/syntax"
 	"bmc/internal/frontend/spec/tree"
@@ -51,7 +52,7 @@ func (c *checker) bareExpr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr
 		if e.IsNew() {
 			return c.allocation(e, in, hint)
 		}
-		return c.selection(e, c.expr(e.Args[0], in, nil))
+		return c.selection(e, c.selected(e, in))
 	case syntax.Apply:
 		return c.application(e, in)
 	case syntax.Deref:
@@ -85,11 +86,15 @@ func (c *checker) unknown(e *syntax.Expr, in *env) {
 	case message != "":
 		c.fail(e.Pos, "%s", message)
 	}
+	c.fail(e.Pos, "%s is not declared%s", e.Text, source.DidYouMean(e.Text, c.names(in)))
+}
+
+func (c *checker) names(in *env) []string {
 	names := slices.Concat(namesIn(c.globals), namesIn(c.routines), namesIn(words))
 	for ; in.local != nil; in = in.outer {
 		names = append(names, in.local.Name)
 	}
-	c.fail(e.Pos, "%s is not declared%s", e.Text, source.DidYouMean(e.Text, names))
+	return names
 }
 
 func (c *checker) is(e *syntax.Expr, in *env) *tree.Expr {
@@ -111,6 +116,19 @@ func (c *checker) is(e *syntax.Expr, in *env) *tree.Expr {
 
 var sequenceMethods = map[string]tree.Op{
 	"size": tree.Size, "head": tree.Head, "tail": tree.Tail, "last": tree.Last, "reml": tree.WithoutLast, "asSet": tree.AsSet,
+}
+
+// selected checks what stands before a dot.
+func (c *checker) selected(e *syntax.Expr, in *env) *tree.Expr {
+	operand := e.Args[0]
+	if operand.Kind == syntax.Ident && !c.bound(operand.Text, in) && c.types[operand.Text] == nil &&
+		strings.ToLower(operand.Text) != operand.Text && source.DidYouMean(operand.Text, c.names(in)) == "" {
+		c.fail(operand.Pos, "%s is not declared, and %s", operand.Text, syntax.Outside("a name in another module", "use EXTENDS"))
+	}
+	if op, isMethod := sequenceMethods[e.Text]; isMethod && op != tree.Size && isBareBraces(operand) && operand.Items != nil {
+		return c.byExample(operand, in, types.Seq)
+	}
+	return c.expr(operand, in, nil)
 }
 
 func (c *checker) selection(e *syntax.Expr, operand *tree.Expr) *tree.Expr {
@@ -195,6 +213,7 @@ func (c *checker) call(e *syntax.Expr, in *env) *tree.Expr {
 	if len(args) != len(r.Params) {
 		c.fail(e.Pos, "%s takes %s, not %d", r.Name, plural(len(r.Params), "argument"), len(args))
 	}
+	c.called[r] = c.called[r] || in.routine != r
 	call := &tree.Expr{Op: tree.Invoke, Type: r.Result, Routine: r}
 	for i, arg := range args {
 		call.Args = append(call.Args, c.exprAs(arg, in, r.Params[i].Type))

@@ -66,7 +66,7 @@ func (c *checker) equality(e *syntax.Expr, in *env) *tree.Expr {
 	common := left.Type
 	switch {
 	case !overlap(left.Type, right.Type):
-		c.fail(e.Pos, "%v cannot be compared with %v", left.Type, right.Type)
+		c.mismatch(e.Pos, []*types.Type{left.Type, right.Type}, "%v cannot be compared with %v", left.Type, right.Type)
 	case includes(left.Type, right.Type):
 	case includes(right.Type, left.Type):
 		common = right.Type

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,15 +15,21 @@ import (
 // MaxTypeParts is the most parts of one type once the names in it are written out.
 const MaxTypeParts = 1000
 
+// familiarTypes has advice for names that are built into other dialects.
+var familiarTypes = map[string]string{
+	"nat": "; for numbers write Int, or a range such as 0 .. 7", "integer": "; did you mean Int?", "boolean": "; did you mean Bool?",
+}
+
 func (c *checker) declareTypes() {
 	known := func(name syntax.Name, t *types.Type) {
 		c.types[name.Text] = &entity[*types.Type]{name: name, make: func() *types.Type { return t }}
 	}
-	opaque := func(name syntax.Name, count int, why string) {
+	opaque := func(name syntax.Name, count int, why, hint string) source.Diagnostic {
 		known(name, &types.Type{Kind: types.Opaque, Name: name.Text})
 		c.program.Scope.Opaque[name.Text] = count
-		c.report(source.Notef(name.Pos, "%s is %s, so it is an opaque type%s", name.Text, why,
-			source.DidYouMean(name.Text, namesIn(c.types))))
+		note := source.Notef(name.Pos, "%s is %s, so it is an opaque type%s", name.Text, why, hint)
+		c.report(note)
+		return note
 	}
 	for _, t := range []*types.Type{types.BoolType, types.IntType, types.StringType, types.NullType} {
 		known(syntax.Name{Text: t.Name}, t)
@@ -37,7 +44,7 @@ func (c *checker) declareTypes() {
 	}
 	for _, param := range c.module.Params {
 		if fresh(param) {
-			opaque(param, 2, "a parameter")
+			opaque(param, 2, "a parameter", "")
 		}
 	}
 	for _, decl := range c.module.Types {
@@ -45,9 +52,12 @@ func (c *checker) declareTypes() {
 			c.types[decl.Text] = &entity[*types.Type]{name: decl.Name, make: func() *types.Type { return c.declared(decl) }}
 		}
 	}
+	declared := namesIn(c.types)
 	c.module.EachType(func(t *syntax.Type) {
 		if t.Kind == syntax.NamedType && c.types[t.Name] == nil {
-			opaque(syntax.Name{Text: t.Name, Pos: t.Pos}, 1, "never declared")
+			hint := cmp.Or(familiarTypes[strings.ToLower(t.Name)], source.DidYouMean(t.Name, declared))
+			c.undeclared[t.Name] = opaque(syntax.Name{Text: t.Name, Pos: t.Pos}, 1, "never declared", hint)
+			c.limitDeclarations(t.Pos)
 		}
 	})
 }
@@ -159,7 +169,7 @@ func (c *checker) written(decl syntax.Decl) *syntax.Type {
 	}
 	t := c.namesake(decl.Name)
 	if t == nil {
-		c.fail(decl.Pos, "%s has no type, and no type has its name; write %s: T", decl.Text, decl.Text)
+		c.fail(decl.Pos, "%s has no type, and no type has its name; write %s: T%s", decl.Text, decl.Text, syntax.MisspeltSection(decl.Text))
 	}
 	return t
 }
@@ -182,48 +192,4 @@ func (c *checker) namesake(name syntax.Name) *syntax.Type {
 		}
 	}
 	return nil
-}
-
-// convert makes an expression fit a type: a member widens to a union, and a union narrows.
-func (c *checker) convert(e *tree.Expr, to *types.Type) *tree.Expr {
-	if types.Same(e.Type, to) {
-		return e
-	}
-	if !overlap(e.Type, to) {
-		c.fail(e.Pos, "expected %v, found %v", to, e.Type)
-	}
-	return tree.NewExpr(tree.Convert, to, e)
-}
-
-func overlap(a, b *types.Type) bool {
-	return slices.ContainsFunc(tree.Members(a), func(member *types.Type) bool { return includes(b, member) })
-}
-
-// includes reports whether every member of one type is a member of a wider one.
-func includes(wide, narrow *types.Type) bool {
-	members := types.Type{Parts: tree.Members(wide)}
-	return !slices.ContainsFunc(tree.Members(narrow), func(member *types.Type) bool { return members.Member(member) < 0 })
-}
-
-// membersOfKind lists the members of a type, which may be nil, that are of one of some kinds.
-func membersOfKind(t *types.Type, kinds ...types.Kind) []*types.Type {
-	if t == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(tree.Members(t)), func(member *types.Type) bool {
-		return !slices.Contains(kinds, member.Kind)
-	})
-}
-
-// narrow makes an operand be of one of some kinds, taking a union's one such member.
-func (c *checker) narrow(e *tree.Expr, operator string, kinds ...types.Kind) *tree.Expr {
-	fitting := membersOfKind(e.Type, kinds...)
-	if len(fitting) == 0 {
-		c.fail(e.Pos, "%s does not apply to %v", operator, e.Type)
-	}
-	if len(fitting) > 1 {
-		c.fail(e.Pos, "%s could apply to %v or %v here; first give the value to a variable of one of them",
-			operator, fitting[0], fitting[1])
-	}
-	return c.convert(e, fitting[0])
 }

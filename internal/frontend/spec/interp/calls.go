@@ -159,6 +159,9 @@ func (c *compiler) call(cmd *tree.Cmd, out exits) action {
 	callee, operands, result := c.routine(cmd.Routine), c.exprs(cmd.Args), c.slot(cmd.Var)
 	goOn := func(r *run, o outcome) {
 		if o.state = nil; o.ending != returned || cmd.Tail {
+			if o.ending == cut && o.at == nil {
+				o.at = cmd
+			}
 			out.leave(r, o)
 			return
 		}
@@ -176,7 +179,7 @@ func (c *compiler) call(cmd *tree.Cmd, out exits) action {
 		describes := r.describing && len(r.gathering) == 0 && r.note.awaits(callee)
 		for _, o := range r.call(callee, args) {
 			if describes {
-				r.note.args, r.note.outcome = slices.Clone(args), &outcome{ending: o.ending, result: o.result, exception: o.exception}
+				r.note.args, r.note.outcome = slices.Clone(args), &outcome{ending: o.ending, result: o.result, at: o.at}
 			}
 			if o.state == nil {
 				goOn(r, o)

@@ -10,20 +10,27 @@ import (
 
 // fits reports whether a value keeps to the ranges in its type and, if scoped, to the scope.
 func (m *Machine) fits(t *types.Type, v *value.Value, scoped bool) bool {
+	part, _ := m.misfit(t, v, scoped)
+	return part == nil
+}
+
+// misfit finds an integer or a sequence on whose account a value does not fit, or returns nil.
+func (m *Machine) misfit(t *types.Type, v *value.Value, scoped bool) (*types.Type, *value.Value) {
 	scope := &m.program.Scope
 	if t.Kind == types.Int && (scoped || t.Ranged) {
-		low, high := scope.Bounds(t)
-		return low <= v.Number && v.Number <= high
-	}
-	if t.Kind == types.Seq && scoped && len(v.Items) > scope.Seq {
-		return false
-	}
-	for i, item := range v.Items {
-		if !m.fits(value.ItemType(t, v, i), item, scoped) {
-			return false
+		if low, high := scope.Bounds(t); v.Number < low || v.Number > high {
+			return t, v
 		}
 	}
-	return true
+	if t.Kind == types.Seq && scoped && len(v.Items) > scope.Seq {
+		return t, v
+	}
+	for i, item := range v.Items {
+		if part, held := m.misfit(value.ItemType(t, v, i), item, scoped); part != nil {
+			return part, held
+		}
+	}
+	return nil, nil
 }
 
 // allocated reports whether every REF in a value is allocated.

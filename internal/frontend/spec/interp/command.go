@@ -63,9 +63,9 @@ func (c *compiler) command(cmd *tree.Cmd, out exits) action {
 	case tree.Fail:
 		return func(*run) {}
 	case tree.Cut:
-		return func(r *run) { out.leave(r, outcome{ending: cut}) }
+		return func(r *run) { out.leave(r, outcome{ending: cut, at: cmd}) }
 	case tree.Raise:
-		return func(r *run) { out.leave(r, outcome{ending: raised, exception: cmd}) }
+		return func(r *run) { out.leave(r, outcome{ending: raised, at: cmd}) }
 	case tree.Test:
 		guard, truth := c.expr(cmd.Expr), c.program.One
 		return func(r *run) {
@@ -111,7 +111,7 @@ func (c *compiler) compound(cmd *tree.Cmd, out exits) action {
 	case tree.Except:
 		handler := c.command(cmd.Parts[1], out)
 		return c.command(cmd.Parts[0], exits{out.next, func(r *run, o outcome) {
-			if o.ending == raised && slices.Contains(cmd.Names, o.exception.Names[0]) {
+			if o.ending == raised && slices.Contains(cmd.Names, o.at.Names[0]) {
 				handler(r)
 			} else {
 				out.leave(r, o)
@@ -182,7 +182,7 @@ func (c *compiler) assign(cmd *tree.Cmd, out exits) action {
 		case v == old:
 			out.next(r)
 		case !target.Const && !r.fits(target.Type, v, true):
-			out.leave(r, outcome{ending: cut})
+			out.leave(r, outcome{ending: cut, at: cmd, result: v})
 		default:
 			r.versions++
 			r.globals[target.Index], r.version = v, r.versions

@@ -160,7 +160,7 @@ func (m *Machine) bindings(vars []*tree.Var, values []*value.Value) []model.Bind
 func (m *Machine) outcomeText(r *tree.Routine, o outcome) string {
 	switch {
 	case o.ending == raised:
-		return "raises " + o.exception.Names[0]
+		return "raises " + o.at.Names[0]
 	case o.ending == loops:
 		return "loops"
 	case o.result == nil:

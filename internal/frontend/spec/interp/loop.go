@@ -58,7 +58,7 @@ func (c *compiler) loop(cmd *tree.Cmd, out exits) action {
 	}
 	leave := func(r *run, o outcome) {
 		if current(r).done == r.program.Scope.Depth {
-			o = outcome{ending: cut}
+			o = outcome{ending: cut, at: cmd}
 		}
 		out.leave(r, o)
 	}
@@ -66,7 +66,7 @@ func (c *compiler) loop(cmd *tree.Cmd, out exits) action {
 		if ro := current(r); ro.done < r.program.Scope.Depth {
 			ro.add(r.snapshot())
 		} else {
-			out.leave(r, outcome{ending: cut})
+			out.leave(r, outcome{ending: cut, at: cmd})
 		}
 	}, leave})
 	return func(r *run) {

@@ -37,7 +37,7 @@ type Machine struct {
 	firstMoves []int
 	mu         sync.Mutex
 	unranked   []Call
-	initCut    atomic.Pointer[bool]
+	initCuts   atomic.Pointer[[]outcome]
 }
 
 // Call is an action, by its index in the program, with arguments.
@@ -184,30 +184,6 @@ func (m *Machine) IsInitial(ctx context.Context, globals []*value.Value) (found 
 		}
 	}
 	return found, err
-}
-
-// CheckInitial returns an error if there is no initial state.
-func (m *Machine) CheckInitial(ctx context.Context) error {
-	found, why := false, "an initialiser has no value, or INIT has no outcome"
-	visit := func(r *run, o outcome) {
-		switch o.ending {
-		case returned:
-			found = true
-			r.stop()
-		case raised:
-			why = "initialisation raises " + o.exception.Names[0]
-		case loops:
-			why = "initialisation loops"
-		case cut:
-			why = "initialisation leaves the scope: it stores a value out of range, or passes SEQ, REF, Int or DEPTH"
-		}
-	}
-	for _, chosen := range [][]*value.Value{m.least, nil} {
-		if err := m.initialise(ctx, chosen, visit); found || err != nil {
-			return err
-		}
-	}
-	return source.Diagnostics{source.Errorf(m.program.Pos, "%s has no initial state; %s", m.program.Name, why)}
 }
 
 // Next appends the edges out of a state.

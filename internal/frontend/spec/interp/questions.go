@@ -103,8 +103,6 @@ func (m *Machine) Endless(f *tree.Routine) Finder {
 	return m.callFinder(f, func(outcomes []outcome) bool { return slices.ContainsFunc(outcomes, looping[0].same) })
 }
 
-func isCut(o outcome) bool { return o.ending == cut }
-
 func (m *Machine) callFinder(f *tree.Routine, sought func([]outcome) bool) Finder {
 	callee := m.routines[f]
 	return m.finder(func(r *run, found func(model.Evidence)) {
@@ -148,64 +146,4 @@ func (m *Machine) Deadlock() Finder {
 		}
 		found(evidence)
 	})
-}
-
-// Exceeded finds the states in which a branch is cut: of a step, of a question or of the initialisation.
-func (m *Machine) Exceeded() Finder {
-	return m.finder(func(r *run, found func(model.Evidence)) {
-		cutIn := func(what string) { found(model.Evidence{Because: []string{"a branch of " + what + " is cut"}}) }
-		r.eachStep(func(move int, o outcome) {
-			if isCut(o) && move < len(m.points) {
-				cutIn("the next step of " + m.program.Threads[move].Name)
-			} else if isCut(o) {
-				call := m.callOf(move)
-				cutIn(m.callText(m.actions[call.Action].Routine, call.Args))
-			}
-		})
-		for _, claim := range m.program.Claims {
-			r.eachBinding(claim, func() {
-				if slices.ContainsFunc(r.verdicts, isCut) {
-					cutIn(claim.Name)
-				}
-			})
-		}
-		for _, f := range m.program.Routines {
-			if f.Kind != tree.Func {
-				continue
-			}
-			r.eachCall(f, func(_ int, args []*value.Value) {
-				if slices.ContainsFunc(r.call(m.routines[f], args), isCut) {
-					cutIn(m.callText(f, args))
-				}
-			})
-		}
-		if r.initialisationCut() {
-			cutIn("the initialisation")
-		}
-	})
-}
-
-func (m *Machine) callText(r *tree.Routine, args []*value.Value) string {
-	texts := make([]string, len(args))
-	for i, arg := range args {
-		texts[i] = m.printer.Text(r.Params[i].Type, arg)
-	}
-	return r.Name + "(" + strings.Join(texts, ", ") + ")"
-}
-
-func (r *run) initialisationCut() bool {
-	if known := r.initCut.Load(); known != nil {
-		return *known
-	}
-	some := false
-	err := r.initialise(r.ctx, nil, func(inner *run, o outcome) {
-		if some = isCut(o); some {
-			inner.stop()
-		}
-	})
-	if err != nil {
-		panic(abort{err})
-	}
-	r.initCut.Store(&some)
-	return some
 }

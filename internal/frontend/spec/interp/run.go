@@ -22,16 +22,17 @@ const (
 
 // outcome is one way in which a command ends.
 type outcome struct {
-	ending    ending
-	result    *value.Value // what it returns, if anything
-	exception *tree.Cmd    // the Raise
+	ending ending
+	result *value.Value // what it returns, if anything, or what a cut Assign would have stored
+	at     *tree.Cmd    // the Raise, or the command that is cut
 	// state has the globals that a call leaves, in one value, or is nil if it changed none.
 	state *value.Value
 }
 
+// same reports whether a caller cannot tell two outcomes apart. All cuts are alike.
 func (o outcome) same(other outcome) bool {
-	return o.ending == other.ending && o.result == other.result && o.state == other.state &&
-		(o.exception == other.exception || o.exception.Names[0] == other.exception.Names[0])
+	return o.ending == other.ending && (o.ending == cut ||
+		o.result == other.result && o.state == other.state && (o.at == other.at || o.at.Names[0] == other.at.Names[0]))
 }
 
 // run is the working memory of one evaluation. Commands change it and then undo the change.

@@ -134,7 +134,7 @@ func (h *hoister) allocate(e *tree.Expr) *tree.Expr {
 		h.add(&tree.Cmd{Verb: tree.Assign, Pos: e.Pos, Var: heap, Expr: define})
 	}
 	next := tree.Assignment(ref, tree.NewExpr(tree.NextCell, e.Type, heap.Expr()))
-	h.add(tree.NewCmd(tree.Else, next, &tree.Cmd{Verb: tree.Cut, Pos: e.Pos}))
+	h.add(tree.NewCmd(tree.Else, next, &tree.Cmd{Verb: tree.Cut, Pos: e.Pos, Names: []string{"REF"}}))
 	if store(content); e.Var != nil {
 		store(h.expr(e.Args[0]))
 	}

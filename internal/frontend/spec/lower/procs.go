@@ -32,7 +32,7 @@ func (t *threading) call(c *tree.Cmd, k *continuation) *tree.Cmd {
 		return t.catching(body, []string{returning}, func() *tree.Cmd { return tree.Then() })
 	}
 	if t.unfolded == t.Scope.Depth-1 {
-		return tree.Then(binding, t.ifLooked(t.yield(entry), &tree.Cmd{Verb: tree.Cut, Pos: c.Pos}))
+		return tree.Then(binding, t.ifLooked(t.yield(entry), &tree.Cmd{Verb: tree.Cut, Pos: c.Pos, Names: []string{"DEPTH"}}))
 	}
 	t.unfolded++
 	defer func() { t.unfolded-- }()

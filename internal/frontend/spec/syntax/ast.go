@@ -7,6 +7,7 @@ import "bmc/internal/source"
 type File struct {
 	Includes []Name
 	Modules  []*Module
+	Tokens   int
 }
 
 // Name is a name, or an included path, with its place.
@@ -27,6 +28,8 @@ type Module struct {
 	Scope           []Setting
 	Init            *Cmd
 	Steps           []Step
+	// Tokens is its size.
+	Tokens int
 }
 
 // Decl declares a name. Type and Init may be nil.

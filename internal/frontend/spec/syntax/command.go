@@ -18,7 +18,7 @@ func (p *parser) command() *Cmd {
 func (p *parser) sequence() *Cmd {
 	defer p.nest()()
 	parts := []*Cmd{p.handled()}
-	for p.accept(";") && !p.peek().is("END", "OD", ">>", "[]", "[*]") {
+	for p.accept(";") && !p.atCommandEnd() {
 		parts = append(parts, p.handled())
 		p.checkNesting(p.depth + len(parts))
 	}
@@ -26,6 +26,11 @@ func (p *parser) sequence() *Cmd {
 		return parts[0]
 	}
 	return &Cmd{Kind: Sequence, Pos: parts[0].Pos, Parts: parts}
+}
+
+// atCommandEnd reports whether no command can start here, so that a ";" before it is spare.
+func (p *parser) atCommandEnd() bool {
+	return p.peek().is("END", "OD", ">>", "[]", "[*]") || p.peek().is(sections...) && !p.peek().is("VAR")
 }
 
 func (p *parser) handled() *Cmd {
@@ -79,8 +84,12 @@ func (p *parser) simpleCommand() *Cmd {
 func (p *parser) afterExpr(c *Cmd) {
 	c.Kind, c.Expr = Bare, p.expr()
 	switch {
+	case p.peek().is(":=") && c.Expr.Kind == Binary && c.Expr.Text == "==>":
+		p.failAt(c.Expr.Pos, "==> is implication; did you mean the guard =>?")
 	case p.accept(":="):
 		c.Kind, c.Place, c.Expr = Assign, c.Expr, p.expr()
+	case p.peek().is(","):
+		p.failOutside("assigning a tuple", "assign one place at a time")
 	case p.accept("=>"):
 		c.Kind, c.Parts = Guard, []*Cmd{p.sequence()}
 	}

@@ -137,7 +137,7 @@ func (p *parser) primary() *Expr {
 	case p.accept("("):
 		inner := p.expr()
 		if p.peek().is(",") {
-			p.failAt(p.pos(), "%s", Outside("a tuple", "use a RECORD"))
+			p.failOutside("a tuple", "use a RECORD")
 		}
 		p.expect(")")
 		return inner
@@ -153,15 +153,15 @@ func (p *parser) atBracketedType() bool {
 	if !p.peek().is("(") {
 		return false
 	}
-	length, isType := p.parenthesis()
-	return p.ahead(length).is("{") && (isType || p.ahead(length-2).is("]") && p.ahead(1).kind == symbolToken)
+	inside := p.groups[p.at]
+	return p.ahead(inside.length).is("{") && (inside.isType || p.ahead(inside.length-2).is("]") && p.ahead(1).kind == symbolToken)
 }
 
 func (p *parser) item() Item {
 	var item Item
 	switch {
 	case p.peek().is("*"):
-		p.failAt(p.pos(), "%s", Outside("a default value, `* ->`,", "give each key, or fill the function in INIT"))
+		p.failOutside("a default value, `* ->`,", "give each key, or fill the function in INIT")
 	case p.ahead(1).is(":="):
 		item.Field = p.name()
 		p.next()
@@ -169,7 +169,7 @@ func (p *parser) item() Item {
 	item.Value = p.expr()
 	switch {
 	case p.peek().is("|", ":"):
-		p.failAt(p.pos(), "%s", Outside("a comprehension", "use a quantifier or a loop"))
+		p.failOutside("a comprehension", "use a quantifier or a loop")
 	case item.Field.Text == "" && p.accept("->"):
 		item.Key, item.Value = item.Value, nil
 		if !p.peek().is("}", ",") {

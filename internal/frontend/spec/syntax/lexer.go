@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"bmc/internal/source"
 )
 
 type tokenKind uint8
@@ -29,8 +27,10 @@ type token struct {
 var keywords = setOf(`ALL APROC BEGIN CONST DO END EXCEPT EXISTS EXPORT EXTENDS FUNC IN INCLUDE INIT INVARIANT IS MODULE
 	OD POSSIBLE PROC RAISE RAISES RECORD REF RET SCOPE SEQ SET SKIP STEPS THREAD TYPE UNION VAR WHERE`)
 
-// symbols has each symbol before its own prefixes.
-var symbols = strings.Fields(`==> [*] [] << >> := => -> <= >= ++ // /\ \/ .. = # < > + - * / ! ~ ^ . , ; : | ( ) [ ] { }`)
+var symbols = setOf(`==> [*] [] << >> := => -> <= >= ++ // /\ \/ .. = # < > + - * / ! ~ ^ . , ; : | ( ) [ ] { }`)
+
+// longestSymbol is in bytes, and counts the foreign ones too.
+const longestSymbol = 4
 
 var invariantComment = regexp.MustCompile(`^%+[ \t]*INVARIANT\b:?`)
 
@@ -48,6 +48,8 @@ type lexer struct {
 	at   int
 	// conjuncts has the tokens of each conjunct of the "% INVARIANT" comments.
 	conjuncts [][]token
+	// count is the number of tokens so far. Once it passes room, at the offset overflow, the rest is skipped.
+	count, room, overflow int
 }
 
 func (l *lexer) all() []token {
@@ -71,9 +73,11 @@ func (l *lexer) restOfLine() string {
 
 func (l *lexer) nextLine() { l.at = min(l.at+len(l.restOfLine())+1, len(l.text)) }
 
-// invariant reads the rest of a "% INVARIANT" comment, and stops at the start of a line.
+// invariant reads the rest of a "% INVARIANT" comment, and stops at the start of a line. A /\ that opens a line
+// starts a conjunct, unless it is within parentheses.
 func (l *lexer) invariant() {
 	var conjunct []token
+	open := 0
 	finish := func() {
 		if len(conjunct) > 0 {
 			last := conjunct[len(conjunct)-1].end
@@ -84,9 +88,16 @@ func (l *lexer) invariant() {
 	defer finish()
 	for {
 		tokens := l.line()
-		if len(tokens) > 0 && tokens[0].kind == symbolToken && tokens[0].text == `/\` {
+		if len(tokens) > 0 && tokens[0].is(`/\`) && open <= 0 {
 			finish()
-			tokens = tokens[1:]
+			tokens, open = tokens[1:], 0
+		}
+		for _, t := range tokens {
+			if t.is("(") {
+				open++
+			} else if t.is(")") {
+				open--
+			}
 		}
 		conjunct = append(conjunct, tokens...)
 		l.nextLine()
@@ -111,6 +122,9 @@ func (l *lexer) line() []token {
 		start := l.at
 		kind, text := l.token(r, size)
 		tokens = append(tokens, token{kind, text, start, l.at})
+		if l.count++; l.count > l.room {
+			l.overflow, l.at = start, len(l.text)
+		}
 	}
 	return tokens
 }
@@ -135,15 +149,21 @@ func (l *lexer) token(first rune, size int) (tokenKind, string) {
 		l.at++
 		return stringToken, content
 	}
-	for _, symbol := range symbols {
-		if strings.HasPrefix(l.text[l.at:], symbol) {
-			l.at += len(symbol)
+	for end := min(l.at+longestSymbol, len(l.text)); end > l.at; end-- {
+		if symbol := l.text[l.at:end]; symbols[symbol] {
+			l.at = end
 			return symbolToken, symbol
+		} else if wanted := foreignSymbols[symbol]; wanted != "" {
+			l.at = end
+			return badToken, respelt(symbol, wanted)
 		}
 	}
 	l.at += size
-	if strings.ContainsRune("“”'‘’", first) {
+	switch first {
+	case '“', '”', '\'', '‘', '’':
 		return badToken, `a string is written between plain double quotes, as in "a"`
+	case '\\', 'λ':
+		return badToken, Outside("LAMBDA, or "+string(first)+",", outside["LAMBDA"])
 	}
 	return badToken, "the character " + string(first) + " is no part of Spec"
 }
@@ -155,45 +175,4 @@ func (l *lexer) span(accept func(rune) bool) string {
 	length := len(rest) - len(strings.TrimLeftFunc(rest, accept))
 	l.at += length
 	return rest[:length]
-}
-
-// stretch is a part of a file, by offsets.
-type stretch struct{ start, end int }
-
-var (
-	verbatim    = regexp.MustCompile(`(?ms)^[^%\n]*?\\begin\{verbatim\}(.*?)(?:\\end\{verbatim\}|\z)`)
-	moduleStart = regexp.MustCompile(`(?m)^[ \t]*MODULE\s+([\pL\pN\pM_]+)`)
-	moduleEnd   = regexp.MustCompile(`(?m)^[^%\n]*\bEND[ \t]+([\pL\pN\pM_]+)['’]*`)
-)
-
-// texModules finds each "MODULE Name … END Name" in the verbatim blocks of a LaTeX file.
-func texModules(file *source.File) []stretch {
-	var found []stretch
-	for _, block := range verbatim.FindAllStringSubmatchIndex(file.Text, -1) {
-		for at, limit := block[2], block[3]; ; {
-			text := file.Text[at:limit]
-			head := moduleStart.FindStringSubmatchIndex(text)
-			if head == nil {
-				break
-			}
-			end := head[0] + moduleLength(text[head[0]:], text[head[2]:head[3]])
-			found = append(found, stretch{at + head[0], at + end})
-			at += end
-		}
-	}
-	return found
-}
-
-// moduleLength is the length of a text through "END name", or all of it.
-func moduleLength(text, name string) int {
-	for at := 0; ; {
-		end := moduleEnd.FindStringSubmatchIndex(text[at:])
-		if end == nil {
-			return len(text)
-		}
-		if text[at+end[2]:at+end[3]] == name {
-			return at + end[1]
-		}
-		at += end[1]
-	}
 }

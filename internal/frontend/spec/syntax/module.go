@@ -11,6 +11,7 @@ var sections = []string{"TYPE", "CONST", "VAR", "FUNC", "APROC", "PROC", "INIT",
 func (p *parser) topLevel(file *File) {
 	for p.peek().kind != endToken {
 		first := p.at
+		p.sectionStart = first
 		ok := p.attempt(func() {
 			if !p.accept("INCLUDE") {
 				file.Modules = append(file.Modules, p.module())
@@ -29,7 +30,7 @@ func (p *parser) topLevel(file *File) {
 }
 
 func (p *parser) module() *Module {
-	start := p.peek().start
+	start, first := p.peek().start, p.at
 	if !p.accept("MODULE") {
 		p.expected("MODULE or INCLUDE")
 	}
@@ -53,15 +54,16 @@ func (p *parser) module() *Module {
 	if p.peek().text != m.Name.Text {
 		p.expected("`" + m.Name.Text + "` after the END of that module")
 	}
+	m.Tokens = p.at - first
 	p.commentInvariants(m, start, p.next().start)
 	return m
 }
 
-// resume skips, after an error, to the next section or the module's end, and reports whether there is one.
-// It passes over VAR, which is more often a command.
+// resume skips, after an error, to the module's end or the next line that opens a section, and reports whether
+// there is one. It passes over VAR, which is more often a command.
 func (p *parser) resume(m *Module) bool {
 	for ; p.peek().kind != endToken && !p.peek().is("MODULE"); p.next() {
-		if p.peek().is(sections...) && !p.peek().is("VAR") || p.peek().is("END") && p.ahead(1).text == m.Name.Text {
+		if p.peek().is(sections...) && !p.peek().is("VAR") && p.startsLine(p.at) || p.peek().is("END") && p.ahead(1).text == m.Name.Text {
 			return true
 		}
 	}
@@ -70,18 +72,23 @@ func (p *parser) resume(m *Module) bool {
 
 // commentInvariants gives a module the conjuncts of the "% INVARIANT" comments between two offsets.
 func (p *parser) commentInvariants(m *Module, start, end int) {
-	tokens, at := p.tokens, p.at
+	outer := p.cursor
 	for ; len(p.conjuncts) > 0 && p.conjuncts[0][0].start < end; p.conjuncts = p.conjuncts[1:] {
 		if p.conjuncts[0][0].start < start {
 			continue
 		}
-		p.tokens, p.at = p.conjuncts[0], 0
+		p.read(p.conjuncts[0])
+		m.Tokens += len(p.tokens)
+		errors := len(p.errors)
 		p.attempt(func() {
 			m.Questions = append(m.Questions, p.question(false))
 			p.expectEnd()
 		})
+		if len(p.errors) > errors {
+			p.errors[errors].Message += " (a % INVARIANT comment is read as a formula, up to the first line that is no comment)"
+		}
 	}
-	p.tokens, p.at = tokens, at
+	p.cursor = outer
 	slices.SortStableFunc(m.Questions, func(a, b Question) int { return a.Pos.Offset - b.Pos.Offset })
 }
 
@@ -90,6 +97,7 @@ func (p *parser) section(m *Module) {
 		p.expected("a section such as VAR or APROC, or `END " + m.Name.Text + "`")
 	}
 	pos := p.pos()
+	p.sectionStart = p.at
 	switch keyword := p.next().text; keyword {
 	case "TYPE":
 		p.entries(func() {
@@ -116,6 +124,9 @@ func (p *parser) section(m *Module) {
 		m.Steps = append(m.Steps, commas(p, p.step)...)
 	case "THREAD":
 		name := p.name()
+		if p.peek().is("(", "[") {
+			p.failOutside("a THREAD with parameters", "let each THREAD call a PROC that has them")
+		}
 		p.expect("=")
 		m.Threads = append(m.Threads, Thread{name, p.command()})
 	case "INVARIANT", "POSSIBLE":
@@ -138,10 +149,11 @@ func (p *parser) entries(parse func()) {
 
 func (p *parser) decl() Decl {
 	decl := Decl{Name: p.name()}
-	if p.accept(":") {
-		if p.peek().is("IN") {
-			p.failAt(p.pos(), "%s", Outside("`:IN`", "declare the type, and guard with IN"))
-		}
+	typed := p.accept(":")
+	if p.peek().is("IN") {
+		p.failOutside("a declaration with `:IN` or IN", "declare the type, and guard with IN")
+	}
+	if typed {
 		decl.Type = p.typ()
 	}
 	return decl
@@ -190,7 +202,10 @@ func (p *parser) step() Step {
 
 func (p *parser) question(possible bool) Question {
 	q := Question{Name: Name{Pos: p.pos()}, Possible: possible}
-	if possible || p.ahead(1).is(":") {
+	if possible && !p.ahead(1).is(":") {
+		p.failAt(p.pos(), "a POSSIBLE needs a name, as in POSSIBLE full: …")
+	}
+	if p.ahead(1).is(":") {
 		q.Name = p.name()
 		p.expect(":")
 	}

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 // Limits on one input.
 const (
 	MaxFileSize = 4 << 20 // bytes
+	MaxTokens   = 500_000 // names, numbers, strings and symbols
 	MaxNesting  = 500     // types, expressions and commands within one another
 	MaxErrors   = 20      // reported in one run
 )
@@ -28,9 +28,12 @@ func Parse(file *source.File) (*File, source.Diagnostics) {
 	}
 	p, parsed := &parser{file: file}, &File{}
 	for _, part := range stretches {
-		l := lexer{text: file.Text[:part.end], at: part.start}
-		p.tokens, p.at = l.all(), 0
-		p.conjuncts = l.conjuncts
+		l := lexer{text: file.Text[:part.end], at: part.start, room: MaxTokens - parsed.Tokens}
+		if p.read(l.all()); l.count > l.room {
+			return nil, source.Diagnostics{source.Errorf(source.Pos{File: file, Offset: l.overflow},
+				"this is past the limit on text, %d tokens", MaxTokens)}
+		}
+		p.conjuncts, parsed.Tokens = l.conjuncts, parsed.Tokens+l.count
 		p.topLevel(parsed)
 	}
 	return parsed, p.errors
@@ -38,8 +41,8 @@ func Parse(file *source.File) (*File, source.Diagnostics) {
 
 // ParseSettings reads a file that holds only the body of a SCOPE section.
 func ParseSettings(file *source.File) ([]Setting, source.Diagnostics) {
-	l := lexer{text: file.Text}
-	p := &parser{file: file, tokens: l.all()}
+	l, p := lexer{text: file.Text, room: len(file.Text)}, &parser{file: file}
+	p.read(l.all())
 	var settings []Setting
 	p.attempt(func() {
 		settings = p.settings()
@@ -49,13 +52,21 @@ func ParseSettings(file *source.File) ([]Setting, source.Diagnostics) {
 }
 
 type parser struct {
-	file      *source.File
-	tokens    []token
-	at        int
+	file *source.File
+	cursor
 	conjuncts [][]token
 	depth     int
 	errors    source.Diagnostics
 }
+
+// cursor is a place in a list of tokens, whose last is an endToken.
+type cursor struct {
+	tokens           []token
+	groups           map[int]group
+	at, sectionStart int
+}
+
+func (p *parser) read(tokens []token) { p.cursor = cursor{tokens: tokens, groups: groups(tokens)} }
 
 // abandoned is the panic that gives up on a construct once its error is recorded.
 type abandoned struct{}
@@ -77,49 +88,6 @@ func (p *parser) failAt(pos source.Pos, format string, args ...any) {
 		p.errors = append(p.errors, source.Errorf(pos, format, args...))
 	}
 	panic(abandoned{})
-}
-
-// expected fails at the current token, or at a word of the full language that led there.
-func (p *parser) expected(what string) {
-	found := p.peek()
-	if found.kind == badToken {
-		p.failAt(p.pos(), "%s", found.text)
-	}
-	for _, near := range p.tokens[max(p.at-1, 0) : p.at+1] {
-		if message := Unsupported(near.text); near.kind == nameToken && message != "" {
-			p.failAt(source.Pos{File: p.file, Offset: near.start}, "%s", message)
-		}
-	}
-	text, hint := "`"+p.file.Text[found.start:found.end]+"`", ""
-	switch upper := strings.ToUpper(found.text); {
-	case found.kind == endToken:
-		text = "the end of the text"
-	case found.kind == nameToken && keywords[upper]:
-		hint = "; did you mean " + upper + "?"
-	}
-	p.failAt(p.pos(), "expected %s, found %s%s", what, text, hint)
-}
-
-// outside has advice for the words of the full language that this subset lacks.
-var outside = map[string]string{
-	"IF": "write BEGIN … END around the choice", "FI": "write BEGIN … END around the choice",
-	"WHILE": "write DO guard => … OD", "LOOP": "write DO … OD", "LAMBDA": "declare a FUNC",
-	"CLASS": "use a RECORD and routines", "WITH": "call the routines by name", "FORK": "declare a THREAD",
-	"HAVOC": "choose values with VAR", "CRASH": "model it as a step", "ENUM": "use strings or a range",
-	"SUCHTHAT": "use a guard", "AS": "a union narrows by itself", "EXCEPTION": "exceptions need no declaration",
-}
-
-// Unsupported returns the error for a word of the full language that this subset lacks, or "".
-func Unsupported(word string) string {
-	if advice, known := outside[word]; known {
-		return Outside(word, advice)
-	}
-	return ""
-}
-
-// Outside is the error for a construct that this subset lacks.
-func Outside(construct, advice string) string {
-	return fmt.Sprintf("%s is outside the supported subset of Spec; %s", construct, advice)
 }
 
 func (p *parser) peek() token { return p.ahead(0) }
@@ -194,7 +162,7 @@ func (p *parser) nest() func() {
 
 func (p *parser) checkNesting(depth int) {
 	if depth > MaxNesting {
-		p.failAt(p.pos(), "this is past the limit on nesting, %d levels", MaxNesting)
+		p.failAt(p.pos(), "this is past the limit on nesting, %d levels, where a list of operands or commands counts one for each", MaxNesting)
 	}
 }
 

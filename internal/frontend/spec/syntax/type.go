@@ -17,17 +17,22 @@ func (p *parser) simpleType() *Type {
 	switch {
 	case p.atRange():
 		t.Kind, t.Low = RangeType, p.sum()
+		if t.Low.Kind == Binary && t.Low.Args[1].Kind == Ident && !p.peek().is("..") {
+			p.failAt(t.Low.Pos, "%s", Outside("a type made with "+t.Low.Text, "write UNION[A, B], RECORD[a: A, b: B] or lo .. hi"))
+		}
 		p.expect("..")
 		t.High = p.sum()
 	case p.accept("("):
 		t = p.typ()
 		if p.peek().is(",") {
-			p.failAt(p.pos(), "%s", Outside("a tuple", "use a RECORD"))
+			p.failOutside("a tuple", "use a RECORD")
 		}
 		p.expect(")")
 	case p.atConstructor():
-		t.Kind = constructors[p.next().text]
-		p.expect("[")
+		keyword := p.next().text
+		if t.Kind = constructors[keyword]; !p.accept("[") {
+			p.expected("`[`, as in " + keyword + "[…]")
+		}
 		switch t.Kind {
 		case RecordType:
 			t.Fields = commas(p, p.decl)
@@ -39,6 +44,12 @@ func (p *parser) simpleType() *Type {
 		p.expect("]")
 	case p.peek().kind == nameToken:
 		t.Name = p.next().text
+	case p.peek().is("{"):
+		p.failOutside("a type that lists its values", outside["ENUM"])
+	case p.peek().is("["):
+		p.failAt(t.Pos, "expected a type, found `[`; did you mean RECORD[…]?")
+	case p.peek().is("FUNC", "APROC", "PROC") && !p.startsLine(p.at):
+		p.failOutside("the type of a routine", "call the routines by name")
 	default:
 		p.expected("a type")
 	}
@@ -57,34 +68,7 @@ func (p *parser) atRange() bool {
 	case first.kind == nameToken:
 		return p.ahead(1).is("..", "+", "-", "*", "/", "//")
 	case first.is("("):
-		length, _ := p.parenthesis()
-		return p.ahead(length).is("..", "+", "-", "*", "/", "//")
+		return p.ahead(p.groups[p.at].length).is("..", "+", "-", "*", "/", "//")
 	}
 	return false
-}
-
-// parenthesis counts the tokens through the bracket that closes the current one, and reports whether they
-// have an arrow or a range outside braces, as only a type can.
-func (p *parser) parenthesis() (length int, isType bool) {
-	for open, braces := 0, 0; ; {
-		t := p.ahead(length)
-		length++
-		switch {
-		case t.is("("):
-			open++
-		case t.is(")"):
-			open--
-		case t.is("{"):
-			braces++
-		case t.is("}"):
-			braces--
-		case t.is("->", "..") && braces == 0:
-			isType = true
-		case t.is("ALL", "EXISTS", "IS"):
-			braces = len(p.tokens) // the types from here on are parts of an expression
-		}
-		if open == 0 || t.kind == endToken {
-			return length, isType
-		}
-	}
 }

@@ -13,7 +13,7 @@ type Verb uint8
 const (
 	Sequence Verb = iota // of Parts; with none it is SKIP
 	Fail                 // has no outcome
-	Cut                  // leaves the scope
+	Cut                  // leaves the scope, by passing the setting Names[0]
 	Test                 // goes on only if Expr is true
 	Assign               // Var := Expr, which is cut if Var is global and the value is out of scope
 	// Pick gives the local Var any value in scope whose REFs are allocated. If Expr is not nil, it gives any
