@@ -24,6 +24,9 @@ import (
 // Techniques lists the names that Options.Without takes.
 var Techniques = symbolic.Techniques
 
+// searchBeforeRefusal is how long explicit search gets with a model that the solver cannot be given.
+const searchBeforeRefusal = 3 * time.Second
+
 // Check answers the given questions of a model. When the context ends or a limit is reached it returns
 // promptly, with no solver left running and the open questions Unknown for that cause. The Result is never
 // nil. An error means that the solver is missing or broke or that a self-check failed, unless it is a
@@ -37,8 +40,15 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 	symbolicEnded := make(chan struct{})
 	if options.Engine != Explicit {
 		c.start(ctx, func() error {
-			defer close(symbolicEnded)
-			return c.solve(ctx)
+			err := c.solve(ctx)
+			if close(symbolicEnded); options.Engine == Auto && limitIn(err) != nil {
+				// A model that is too large to encode may still have few states.
+				select {
+				case <-time.After(searchBeforeRefusal):
+				case <-ctx.Done():
+				}
+			}
+			return err
 		})
 	}
 	if options.Engine != Symbolic {

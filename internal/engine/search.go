@@ -19,23 +19,30 @@ const (
 	soleMemory   = 4 << 30
 )
 
-// joinDelay is how long the solver has the questions to itself. Only its proofs can be shown, so it gets
-// longer when they are wanted.
-func (o *Options) joinDelay() time.Duration {
-	if o.Certify || o.Explain {
-		return 10 * time.Second
+// awaitTurn leaves the questions to the solver for a second. Only its proofs can be shown, so it gets longer when they
+// are wanted. So it does for a bounded search of a Spec module, which it may take that second just to read.
+func (c *check) awaitTurn(ctx context.Context, symbolicEnded <-chan struct{}) {
+	wait := func(delay time.Duration, settled <-chan struct{}) {
+		select {
+		case <-time.After(delay):
+		case <-settled:
+		case <-symbolicEnded:
+		case <-ctx.Done():
+		}
 	}
-	return time.Second
+	switch wait(time.Second, nil); {
+	case c.Certify || c.Explain:
+		wait(9*time.Second, nil)
+	case c.model.Language == model.Spec && c.Bound != model.Unbounded:
+		wait(9*time.Second, c.board.findingsSettled)
+	}
 }
 
 // search puts the open questions to explicit search.
 func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error {
 	options := explicit.Options{Bound: c.Bound, Memory: cmp.Or(c.Memory, soleMemory), Count: c.counts()}
 	if c.Engine == Auto {
-		select {
-		case <-time.After(c.joinDelay()):
-		case <-symbolicEnded:
-		case <-ctx.Done():
+		if c.awaitTurn(ctx, symbolicEnded); ctx.Err() != nil {
 			return nil
 		}
 		options.Memory = cmp.Or(c.Memory/2, joinedMemory)

@@ -22,6 +22,8 @@ import (
 // solving is the symbolic engine's work on one encoding of a model.
 type solving struct {
 	*check
+	// encoded is the model or a refinement of it.
+	encoded *model.Model
 	// closer returns the work on a closer encoding, or nil if this one is exact.
 	closer          func() (*solving, error)
 	system          *flat.System
@@ -61,6 +63,8 @@ func (c *check) solve(ctx context.Context) error {
 			err := fault.Catch(func() error { return s.settle(own, q) })
 			if errors.Is(err, solver.ErrUnknown) {
 				c.board.giveUp(q, err)
+			} else if limit := limitIn(err); limit != nil {
+				c.board.giveUp(q, limit)
 			} else if err != nil && own.Err() == nil {
 				c.fail(err)
 			}
@@ -75,7 +79,7 @@ func (c *check) encode(ctx context.Context, m *model.Model) (*solving, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &solving{check: c, system: flat.New(system), goals: map[*model.Question]formula{}, sketches: map[*model.Question]formula{}}
+	s := &solving{check: c, encoded: m, system: flat.New(system), goals: map[*model.Question]formula{}, sketches: map[*model.Question]formula{}}
 	for i, q := range c.model.Questions {
 		s.goals[q], s.sketches[q] = s.flattened(ctx, m.Questions[i].Goal), s.flattened(ctx, m.Questions[i].Sketch)
 	}
@@ -112,20 +116,32 @@ func (s *solving) flattened(ctx context.Context, build func(context.Context) (*t
 
 // settle answers a question, on ever closer encodings for as long as their witnesses do not replay.
 func (s *solving) settle(ctx context.Context, q *model.Question) error {
-	err := s.answer(ctx, q)
+	err := s.answer(ctx, q, false)
 	if !errors.Is(err, errReplay) || ctx.Err() != nil {
 		return err
 	}
+	if q.Role.Informative() && s.model == s.encoded && s.system.Source.IsGuess != nil {
+		// Any witness will do, and a longer one that needs no guess is often much the cheaper to find.
+		s.start(ctx, func() error {
+			if err := s.answer(ctx, q, true); !errors.Is(err, solver.ErrUnknown) {
+				return err
+			}
+			return nil
+		})
+	}
 	closer, refusal := s.closer()
-	var limit source.Diagnostics
-	switch {
-	case errors.As(refusal, &limit):
-		s.board.giveUp(q, errors.New(limit[0].Message))
-		return nil
-	case closer == nil:
+	if closer == nil {
 		return cmp.Or(refusal, err)
 	}
 	return closer.settle(ctx, q)
+}
+
+// limitIn returns the message of an error that is about a limit on encoded size, and otherwise nil.
+func limitIn(err error) error {
+	if limit, is := errors.AsType[source.Diagnostics](err); is {
+		return errors.New(limit[0].Message)
+	}
+	return nil
 }
 
 // invariants lists the model's own claims that some state is never reached, asked or not.
@@ -136,7 +152,9 @@ func (s *solving) invariants(context.Context) ([]proof.Lemma, error) {
 			continue
 		}
 		goal, err := s.goals[q]()
-		if err != nil {
+		if limitIn(err) != nil {
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		if len(s.system.Free(goal)) == 0 && !goal.IsFalse() {
@@ -146,7 +164,8 @@ func (s *solving) invariants(context.Context) ([]proof.Lemma, error) {
 	return lemmas, nil
 }
 
-func (s *solving) answer(ctx context.Context, q *model.Question) error {
+// answer settles a question, or with sketchOnly tries to by a search of its sketch.
+func (s *solving) answer(ctx context.Context, q *model.Question, sketchOnly bool) error {
 	goal, err := s.goals[q]()
 	if err != nil {
 		return err
@@ -155,7 +174,7 @@ func (s *solving) answer(ctx context.Context, q *model.Question) error {
 	if err != nil {
 		return err
 	}
-	query := symbolic.Query{Modality: q.Modality, Goal: goal, Sketch: sketch, Fair: q.Fair, Bound: s.Bound,
+	query := symbolic.Query{Modality: q.Modality, Goal: goal, Sketch: sketch, SketchOnly: sketchOnly, Fair: q.Fair, Bound: s.Bound,
 		Cleared: func(depth int) { s.board.clearTo(q, depth) },
 		Progress: func(method string, count int, unit string) {
 			s.board.progress(Progress{Question: q, Method: method, Count: count, Unit: unit})

@@ -5,6 +5,7 @@ package proof
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -14,6 +15,9 @@ import (
 	"bmc/internal/solver"
 	"bmc/internal/term"
 )
+
+// ErrWrong is Recheck's error for a claim that is false.
+var ErrWrong = errors.New("self-check failed: a proof is wrong")
 
 // Proof is some claims that together answer a question.
 type Proof []Claim
@@ -116,7 +120,7 @@ func recheck(ctx context.Context, pool *solver.Pool, claim Claim) error {
 				return err
 			}
 			if possible {
-				return fmt.Errorf("self-check failed: a proof is wrong, since %s", f.meaning)
+				return fmt.Errorf("%w, since %s", ErrWrong, f.meaning)
 			}
 		}
 	}

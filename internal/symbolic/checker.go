@@ -1,10 +1,12 @@
 package symbolic
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"bmc/internal/encode"
 	"bmc/internal/flat"
@@ -63,6 +65,7 @@ type Checker struct {
 	facts   func() *invariant.Facts
 	// cheap is the facts as a claim.
 	cheap func() *proof.Invariant
+	heft  func() time.Duration
 	peers *peers
 }
 
@@ -87,7 +90,7 @@ func New(ctx context.Context, system *flat.System, config *Config) *Checker {
 		}
 		return invariant.Find(ctx, system)
 	})
-	c.cheap = sync.OnceValue(c.claimFacts)
+	c.cheap, c.heft = sync.OnceValue(c.claimFacts), sync.OnceValue(c.weigh)
 	c.peers = &peers{ctx: ctx}
 	return c
 }
@@ -116,9 +119,10 @@ type Query struct {
 	Modality model.Modality
 	// Goal is a formula over the flat System.
 	Goal *term.Term
-	// Sketch is nil, or the question's model.Question.Sketch over the flat System.
-	Sketch *term.Term
-	Fair   []int
+	// Sketch is nil, or the question's model.Question.Sketch over the flat System. SketchOnly searches that alone.
+	Sketch     *term.Term
+	SketchOnly bool
+	Fair       []int
 	// Bound is the most moves in a witness, or model.Unbounded.
 	Bound int
 	Share solver.Share
@@ -154,6 +158,9 @@ func (c *Checker) Answer(ctx context.Context, q Query) (*Finding, error) {
 		return c.live(ctx, q)
 	case q.Modality == model.Inevitable:
 		return c.inevitable(ctx, q)
+	case q.SketchOnly:
+		q.Sketch, q.anyWitness = cmp.Or(q.Sketch, q.Goal), true
+		return newRace(q).run(ctx, entrant{work: c.sketch})
 	case c.Textbook:
 		return newRace(q).run(ctx, entrant{work: c.textbook})
 	}

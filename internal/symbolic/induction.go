@@ -43,14 +43,14 @@ func (c *Checker) inductionDelay() time.Duration {
 
 // known returns the best invariant at hand. Where induction goes first it waits a while for that.
 func (c *Checker) known(ctx context.Context) (*proof.Invariant, error) {
-	const patience = 3 * time.Second
+	const patience = time.Second
 	if c.inductionDelay() > 0 || !c.uses(methodInduction) {
 		return c.cheap(), nil
 	}
 	select {
 	case <-c.startPeers():
 		return c.peers.proved, c.peers.err
-	case <-time.After(patience):
+	case <-time.After(patience * c.heft()):
 		return c.cheap(), nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
@@ -84,7 +84,14 @@ func (c *Checker) inductTogether(ctx context.Context) (*proof.Invariant, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := c.newStepper(ctx, solver.Urgent+1, c.cheap(), nil)
+	if c.heft() > 1 {
+		// A step is dear, and the claims that the samples leave standing are mostly inductive as they are.
+		lemmas = slices.DeleteFunc(lemmas, func(l proof.Lemma) bool { return c.samples().Satisfies(l.Excluded) })
+		if proved, err := c.claimTogether(ctx, lemmas); !errors.Is(err, proof.ErrWrong) {
+			return proved, err
+		}
+	}
+	s := c.newStepper(ctx, solver.Urgent, c.cheap(), nil)
 	defer s.Close()
 	for i := 0; i < len(lemmas); {
 		broken, err := s.Check(s.u.Starts(), s.before(lemmas[i].Excluded))
@@ -103,6 +110,11 @@ func (c *Checker) inductTogether(ctx context.Context) (*proof.Invariant, error) 
 		}
 	}
 	s.Close()
+	return c.claimTogether(ctx, lemmas)
+}
+
+// claimTogether checks that some lemmas are inductive together.
+func (c *Checker) claimTogether(ctx context.Context, lemmas []proof.Lemma) (*proof.Invariant, error) {
 	if len(lemmas) == 0 {
 		return c.cheap(), nil
 	}

@@ -7,6 +7,7 @@ import (
 	"bmc/internal/invariant"
 	"bmc/internal/model"
 	"bmc/internal/proof"
+	"bmc/internal/term"
 )
 
 // soon is how long the first method has a question to itself. Starting a solver takes a quarter of that.
@@ -23,6 +24,13 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 	proofDelay, searchDelay, parallelDelay := time.Duration(0), soon, 2*soon
 	if q.Bound != model.Unbounded {
 		searchDelay, proofDelay, parallelDelay = 0, soon, time.Second
+	}
+	ic3Delay := 1500 * time.Millisecond
+	if heft := c.heft(); heft > 1 {
+		proofDelay, parallelDelay, ic3Delay = heft*proofDelay, heft*time.Second, heft*ic3Delay
+	}
+	if q.Sketch != nil {
+		searchDelay = 2 * soon
 	}
 	// The lower bound serves only to show that a witness is a shortest one. Saying that there is none within
 	// the bound is left to the solver.
@@ -42,7 +50,7 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		{methodBMC, entrant{c.bmc, searchDelay, false}},
 		{methodParallel, entrant{c.parallel, parallelDelay, false}},
 		{methodInduction, entrant{c.induction, c.inductionDelay(), true}},
-		{methodIC3, entrant{c.ic3, 1500 * time.Millisecond, true}},
+		{methodIC3, entrant{c.ic3, ic3Delay, true}},
 	} {
 		if c.uses(e.method) {
 			entrants = append(entrants, e.entrant)
@@ -52,6 +60,25 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		entrants = append(entrants, entrant{work: c.sketch})
 	}
 	return r.run(ctx, entrants...)
+}
+
+// weigh says by what factor the later methods should wait longer. Each has its solver read a step before it can do
+// anything, and a program's step may take a second to read. Moves without inputs are small, however many.
+func (c *Checker) weigh() time.Duration {
+	const light = 2000
+	if !c.system.HasInputs {
+		return 1
+	}
+	var roots []*term.Term
+	for _, move := range c.system.Moves {
+		roots = append(roots, move.Guard)
+		for _, update := range move.Updates {
+			roots = append(roots, update.Value)
+		}
+	}
+	size := 0
+	term.Walk(func(*term.Term) bool { size++; return true }, roots...)
+	return time.Duration(1 + size/light)
 }
 
 // vacuous proves a goal that has folded to false unreachable, for which no invariant is needed.
