@@ -13,8 +13,14 @@ import (
 	"bmc/internal/source"
 )
 
-// MaxDeclarations is the most types, variables, routines, steps, threads and questions of one module, taken together.
-const MaxDeclarations = 2000
+// Limits on one module.
+const (
+	MaxDeclarations = 2000 // types, variables, routines, steps, threads and questions, taken together
+	MaxWaiting      = 100  // declarations in a chain, each needing the type or value of the next
+	MaxTypeParts    = 1000 // of one type, once the names in it are written out
+	MaxPlace        = 32   // selectors on the left of :=
+	MaxHeaps        = 64   // different REF types
+)
 
 // Module checks a module that has taken over all that it extends. Of the overrides, it applies those that name
 // one of its settings. The program is nil if there is an error among the diagnostics.
@@ -47,10 +53,12 @@ func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source
 }
 
 type checker struct {
-	module      *syntax.Module
-	program     *tree.Program
-	diagnostics source.Diagnostics
-	errors      int
+	module           *syntax.Module
+	program          *tree.Program
+	diagnostics      source.Diagnostics
+	errors, warnings int
+	// waiting counts the entities that are being worked out.
+	waiting int
 
 	types    map[string]*entity[*types.Type]
 	globals  map[string]*entity[*tree.Var]
@@ -70,7 +78,7 @@ type checker struct {
 func (c *checker) limitDeclarations(pos source.Pos) {
 	m := c.module
 	if len(m.Params)+len(m.Types)+len(c.undeclared)+len(m.Globals)+len(m.Routines)+len(m.Steps)+len(m.Threads)+len(m.Questions) > MaxDeclarations {
-		c.fail(pos, "%s is past the limit on declarations, %d", m.Name.Text, MaxDeclarations)
+		c.stop(pos, "%s is past the limit on declarations, %d", m.Name.Text, MaxDeclarations)
 	}
 }
 
@@ -86,9 +94,12 @@ type entity[T any] struct {
 // resolve returns an entity's value. If that needs itself, it fails with advice.
 func resolve[T any](c *checker, e *entity[T], use source.Pos, advice string) T {
 	if !e.started {
-		e.started = true
+		if c.waiting == MaxWaiting {
+			c.stop(use, "this is past the limit on declarations that each wait for a later one, %d", MaxWaiting)
+		}
+		e.started, c.waiting = true, c.waiting+1
 		e.failed = !c.attempt(func() { e.value = e.make() })
-		e.done = true
+		e.done, c.waiting = true, c.waiting-1
 	}
 	if !e.done {
 		c.fail(use, "%s is defined in terms of itself; %s", e.name.Text, advice)
@@ -117,12 +128,20 @@ func (c *checker) attempt(check func()) (ok bool) {
 }
 
 func (c *checker) report(d source.Diagnostic) {
+	count := &c.warnings
 	if d.Severity == source.Error {
-		c.errors++
+		count = &c.errors
 	}
-	if d.Severity != source.Error || c.errors <= syntax.MaxErrors {
+	if *count++; *count <= syntax.MaxErrors {
 		c.diagnostics = append(c.diagnostics, d)
 	}
+}
+
+// stop fails for good, as is right past a limit, where all that follows would fail likewise.
+func (c *checker) stop(pos source.Pos, format string, args ...any) {
+	c.report(source.Errorf(pos, format, args...))
+	c.errors += syntax.MaxErrors
+	panic(abandoned{})
 }
 
 func (c *checker) fail(pos source.Pos, format string, args ...any) {

@@ -135,7 +135,10 @@ func (c *checker) assignment(written *syntax.Cmd, in *env) *tree.Cmd {
 	var setup []*tree.Cmd
 	place := c.settled(c.expr(written.Place, in, nil), &setup)
 	changed := c.once(c.exprAs(written.Expr, in, place.Type), &setup)
-	for ; place.Op != tree.Read; place = place.Args[0] {
+	for depth := 0; place.Op != tree.Read; place = place.Args[0] {
+		if depth++; depth > MaxPlace {
+			c.fail(written.Place.Pos, "this is past the limit on a place's selectors, %d", MaxPlace)
+		}
 		whole := place.Args[0]
 		switch place.Op {
 		case tree.Apply, tree.Deref:

@@ -57,7 +57,7 @@ func (c *checker) bareExpr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr
 		return c.application(e, in)
 	case syntax.Deref:
 		ref := c.narrow(c.expr(e.Args[0], in, nil), "^", types.Ref)
-		return tree.NewExpr(tree.Deref, ref.Type.Elem, c.heapOf(ref.Type).Expr(), ref)
+		return tree.NewExpr(tree.Deref, ref.Type.Elem, c.heapOf(ref.Type, e.Pos).Expr(), ref)
 	case syntax.Quantifier:
 		return c.quantifier(e, in)
 	}
@@ -200,7 +200,7 @@ func (c *checker) allocation(e *syntax.Expr, in *env, hint *types.Type) *tree.Ex
 	if len(wanted) == 1 && overlap(contentHint, content.Type) {
 		ref = wanted[0]
 	}
-	c.heapOf(ref)
+	c.heapOf(ref, e.Pos)
 	return tree.NewExpr(tree.New, ref, c.convert(content, ref.Elem))
 }
 

@@ -95,7 +95,7 @@ func (c *checker) stringLiteral(e *syntax.Expr) *tree.Expr {
 	s := &c.program.Scope
 	if _, known := c.strings[e.Text]; !known {
 		if len(s.Strings) == MaxValues {
-			c.fail(e.Pos, "this string is past the limit on strings, %d", MaxValues)
+			c.stop(e.Pos, "this string is past the limit on strings, %d", MaxValues)
 		}
 		c.strings[e.Text], s.Strings = len(s.Strings), append(s.Strings, e.Text)
 	}

@@ -12,9 +12,6 @@ import (
 	"bmc/internal/source"
 )
 
-// MaxTypeParts is the most parts of one type once the names in it are written out.
-const MaxTypeParts = 1000
-
 // familiarTypes has advice for names that are built into other dialects.
 var familiarTypes = map[string]string{
 	"nat": "; for numbers write Int, or a range such as 0 .. 7", "integer": "; did you mean Int?", "boolean": "; did you mean Bool?",
@@ -114,7 +111,7 @@ func (c *checker) build(written *syntax.Type) *types.Type {
 	case syntax.RefType:
 		t.Kind, t.Elem = types.Ref, types.NullType
 		c.contents = append(c.contents, func() { t.Elem = c.build(written.Args[0]) })
-		c.later = append(c.later, func() { c.heapOf(t) })
+		c.later = append(c.later, func() { c.heapOf(t, written.Pos) })
 	case syntax.RecordType:
 		t.Kind = types.Record
 		fresh := c.unique("field")
@@ -150,10 +147,13 @@ func (c *checker) distinctMembers(union *types.Type, pos source.Pos) {
 }
 
 // heapOf returns the heap of a REF type, which all types of the same structure share.
-func (c *checker) heapOf(ref *types.Type) *tree.Var {
+func (c *checker) heapOf(ref *types.Type, use source.Pos) *tree.Var {
 	heap := c.program.HeapOf(ref)
 	if heap == nil {
-		heap = &tree.Var{Name: "REF", Global: true, Heap: true, Type: &types.Type{Kind: types.Func, Key: ref, Elem: ref.Elem}}
+		if len(c.program.Heaps) == MaxHeaps {
+			c.stop(use, "this is past the limit on different REF types, %d", MaxHeaps)
+		}
+		heap = &tree.Var{Name: "REF", Pos: use, Global: true, Heap: true, Type: &types.Type{Kind: types.Func, Key: ref, Elem: ref.Elem}}
 		c.program.Heaps = append(c.program.Heaps, heap)
 	}
 	if heap.Name == "REF" && ref.Name != "" {

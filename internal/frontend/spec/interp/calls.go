@@ -7,6 +7,9 @@ import (
 	"bmc/internal/frontend/spec/value"
 )
 
+// MaxStacked is the most commands in the bodies of all calls in progress, each of which may take room on Go's stack.
+const MaxStacked = 500_000
+
 // routine is a compiled routine.
 type routine struct {
 	*tree.Routine
@@ -24,6 +27,8 @@ type calls struct {
 	active    []activation
 	gathering [][]outcome
 	contexts  uint32
+	// stacked counts the commands in the bodies of the calls in progress.
+	stacked int
 	// deepest is the most recursive calls that were in progress, and bounded says that one looped or was cut.
 	deepest int
 	bounded bool
@@ -120,7 +125,12 @@ func (r *run) admit(call activation) []outcome {
 }
 
 func (r *run) gather(callee *routine, args []*value.Value) []outcome {
-	return r.collect(func() { r.execute(&callee.body, args) })
+	if r.stacked += callee.commands; r.stacked > MaxStacked {
+		r.refuse(callee.Pos, "%s takes the calls in progress past the limit on their size, %d commands; lower DEPTH", callee.Name, MaxStacked)
+	}
+	outcomes := r.collect(func() { r.execute(&callee.body, args) })
+	r.stacked -= callee.commands
+	return outcomes
 }
 
 // collect returns the distinct outcomes that some work hands to record.

@@ -50,7 +50,7 @@ func sequenceOperator(table *value.Table, e *tree.Expr) func(r *run, x, y *value
 				r.refuse(e.Pos, "this sequence is past the limit on length, %d", tree.MaxLength)
 			}
 			var small [32]*value.Value
-			return table.List(append(append(small[:0], x.Items...), y.Items...))
+			return r.limited(e, table.List(append(append(small[:0], x.Items...), y.Items...)))
 		}
 	case tree.IsPrefix:
 		return func(_ *run, x, y *value.Value) *value.Value {

@@ -18,18 +18,19 @@ type exits struct {
 
 // body is a compiled command with a frame of its own.
 type body struct {
-	start action
-	slots int
+	start           action
+	slots, commands int
 }
 
 // compiler compiles one body.
 type compiler struct {
 	*Machine
-	slots map[*tree.Var]int
+	slots    map[*tree.Var]int
+	commands int
 }
 
 func (m *Machine) compiler(params []*tree.Var) *compiler {
-	c := &compiler{m, map[*tree.Var]int{}}
+	c := &compiler{Machine: m, slots: map[*tree.Var]int{}}
 	for _, param := range params {
 		c.slot(param)
 	}
@@ -42,7 +43,7 @@ var outermost = exits{func(r *run) { r.finished() }, func(r *run, o outcome) { r
 func (m *Machine) compile(cmd *tree.Cmd, params []*tree.Var, out exits) body {
 	c := m.compiler(params)
 	start := c.command(cmd, out)
-	return body{start, len(c.slots)}
+	return body{start, len(c.slots), c.commands}
 }
 
 // slot is a local's place in the frame. Nil has a place too, for results that nothing wants.
@@ -54,7 +55,7 @@ func (c *compiler) slot(v *tree.Var) int {
 }
 
 func (c *compiler) command(cmd *tree.Cmd, out exits) action {
-	switch cmd.Verb {
+	switch c.commands++; cmd.Verb {
 	case tree.Sequence:
 		for _, part := range slices.Backward(cmd.Parts) {
 			out.next = c.command(part, out)

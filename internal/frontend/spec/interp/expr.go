@@ -95,14 +95,22 @@ func (c *compiler) strict(e *tree.Expr) operand {
 		case len(args) < len(list):
 			return nil
 		case e.Op == tree.MakeSet:
-			return makeSet(table, args)
+			return r.limited(e, makeSet(table, args))
 		case e.Op == tree.Define:
-			return define(table, args[0], args[1], args[2])
+			return r.limited(e, define(table, args[0], args[1], args[2]))
 		case e.Op == tree.SetAt:
 			return replace(table, args[0], args[1].Number, args[2])
 		}
-		return table.List(args)
+		return r.limited(e, table.List(args))
 	}
+}
+
+// limited returns a value that an expression has made, unless that is too large.
+func (r *run) limited(e *tree.Expr, v *value.Value) *value.Value {
+	if v.Parts > value.MaxParts {
+		r.refuse(e.Pos, "this is past the limit on a value's parts, %d", value.MaxParts)
+	}
+	return v
 }
 
 func (c *compiler) unary(e *tree.Expr) func(*value.Value) *value.Value {

@@ -45,7 +45,7 @@ func (m *Machine) compileClaim(claim *tree.Claim) body {
 		list, inner := c.binder(binder), start
 		start = func(r *run) { r.each(slot, list, func() bool { inner(r); return true }) }
 	}
-	return body{start, len(c.slots)}
+	return body{start, len(c.slots), c.commands}
 }
 
 func (r *run) eachBinding(claim *tree.Claim, visit func()) {

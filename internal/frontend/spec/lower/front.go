@@ -11,7 +11,7 @@ import (
 // meets none, it ends as the command does, except that a RET raises.
 func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 	if t.size++; t.size > MaxThreadSize || t.refused {
-		return t.refuse(t.Thread.Pos, "%s is past the limit on a thread's size, %d commands with its PROCs written out",
+		return t.refuse(t.Thread.Pos, "%s takes the threads past the limit on their size, %d commands with their PROCs written out",
 			t.Thread.Name, MaxThreadSize)
 	}
 	switch c.Verb {

@@ -50,7 +50,7 @@ func (o *ordering) initialise(v *tree.Var) {
 	o.started[v] = true
 	c := o.Initialisers[v]
 	if c == nil {
-		chosen := &tree.Var{Pos: v.Pos, Type: v.Type}
+		chosen := &tree.Var{Name: v.Name, Pos: v.Pos, Type: v.Type}
 		c = tree.Then(&tree.Cmd{Verb: tree.Pick, Pos: v.Pos, Var: chosen, Vars: []*tree.Var{v}}, tree.Assignment(v, chosen.Expr()))
 	}
 	c = o.core(c, true)

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"bmc/internal/frontend/spec/syntax"
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/frontend/spec/types"
 	"bmc/internal/source"
@@ -47,6 +48,9 @@ type lowering struct {
 	*tree.Program
 	diagnostics source.Diagnostics
 	failed      bool
+	// size counts the commands made for threads, and places their points. Refused says that a thread was.
+	size, places int
+	refused      bool
 }
 
 func (l *lowering) errorf(pos source.Pos, format string, args ...any) {
@@ -112,6 +116,7 @@ func (l *lowering) effects() {
 			r.Effects = l.EffectsOf(r.Body)
 			r.Recursive, grown = r.Effects.Calls[r], grown || size(r.Effects) > before
 		}
+		slices.Reverse(order) // within a cycle, effects flow against any one order
 	}
 }
 
@@ -176,7 +181,7 @@ func (l *lowering) checkEffects() {
 		}
 		l.pureQuantifiers(r.Body)
 		for _, exception := range r.Effects.Exceptions() {
-			if !slices.Contains(r.Declared, exception) {
+			if len(l.diagnostics) < syntax.MaxErrors && !slices.Contains(r.Declared, exception) {
 				l.diagnostics = append(l.diagnostics,
 					source.Warningf(r.Pos, "%s can raise %s, so RAISES %s is implied", r.Name, exception, exception))
 			}

@@ -9,8 +9,11 @@ import (
 	"bmc/internal/source"
 )
 
-// MaxThreadSize is the most commands in the steps of one thread, with the PROCs that it calls written out.
-const MaxThreadSize = 200_000
+// Limits on all threads together, with the PROCs that they call written out.
+const (
+	MaxThreadSize = 500_000 // commands in their steps
+	MaxPoints     = 5000
+)
 
 // threading lowers one thread.
 //
@@ -29,9 +32,8 @@ type threading struct {
 	// looked is true once a branch has been passed over on account of a shared variable. The step must then end
 	// with the branch that is taken instead, even if that has no atomic command.
 	looked *tree.Var
-	// size counts the commands made, and unfolded the recursive calls that are being written out.
-	size, unfolded int
-	refused        bool
+	// unfolded counts the recursive calls that are being written out.
+	unfolded int
 }
 
 func (l *lowering) thread(thread *tree.Thread) {
@@ -64,6 +66,9 @@ func (t *threading) refuse(pos source.Pos, format string, args ...any) *tree.Cmd
 func (t *threading) point(k *continuation) int {
 	if _, known := t.points[k]; !known {
 		t.points[k], t.rests = len(t.rests), append(t.rests, k)
+		if t.places++; t.places > MaxPoints {
+			t.refuse(t.Thread.Pos, "%s takes the threads past the limit on places where they can rest, %d", t.Thread.Name, MaxPoints)
+		}
 	}
 	return t.points[k]
 }

@@ -7,9 +7,10 @@ import "slices"
 // alternative.
 func Stretch(choice *Cmd, bound func(name string) bool) *Cmd {
 	parts, isElse := slices.Clone(choice.Parts), slices.Clone(choice.Else)
+	needs := needs{}
 	for i := len(parts) - 2; i >= 0; i-- {
 		var taken int
-		parts[i], taken = stretchInto(parts[i], parts[i+1:], isElse[i+1:], bound)
+		parts[i], taken = needs.stretchInto(parts[i], parts[i+1:], isElse[i+1:], bound)
 		parts, isElse = slices.Delete(parts, i+1, i+1+taken), slices.Delete(isElse, i+1, i+1+taken)
 	}
 	if len(parts) == 1 {
@@ -19,17 +20,20 @@ func Stretch(choice *Cmd, bound func(name string) bool) *Cmd {
 }
 
 // stretchInto stretches the VARs that run to the end of an alternative, and counts the alternatives they take.
-func stretchInto(c *Cmd, later []*Cmd, isElse []bool, bound func(string) bool) (*Cmd, int) {
-	if c.Kind != Var && c.Kind != Guard && c.Kind != Sequence && c.Kind != Except {
+func (n needs) stretchInto(c *Cmd, later []*Cmd, isElse []bool, bound func(string) bool) (*Cmd, int) {
+	if !c.isOpen() {
 		return c, 0
 	}
-	inner, taken := stretchInto(c.Parts[len(c.Parts)-1], later, isElse, func(name string) bool {
+	inner, taken := n.stretchInto(c.Parts[len(c.Parts)-1], later, isElse, func(name string) bool {
 		return declares(c.Decls, name) || bound(name)
 	})
 	reach := taken
 	for _, decl := range c.Decls {
-		for j := len(later); j > reach && !bound(decl.Text); j-- {
-			if later[j-1].uses(decl.Text) {
+		if bound(decl.Text) {
+			continue
+		}
+		for j := len(later); j > reach; j-- {
+			if n.of(later[j-1])[decl.Text] {
 				reach = j
 			}
 		}
@@ -49,31 +53,47 @@ func declares(decls []Decl, name string) bool {
 	return slices.ContainsFunc(decls, func(d Decl) bool { return d.Text == name })
 }
 
-// uses reports whether a command needs a name to be bound around it.
-func (c *Cmd) uses(name string) bool {
-	for _, decl := range c.Decls {
-		if decl.Init.Uses(name) && (decl.Text != name || !decl.Init.IsNew()) {
-			return true
-		}
-		if decl.Text == name {
-			return false
-		}
-	}
-	for _, part := range c.Parts {
-		if part.uses(name) {
-			return true
-		}
-		if c.Kind == Choice && part.leavesOpen(name) {
-			return false
-		}
-	}
-	return c.Place.Uses(name) || c.Expr.Uses(name)
+// isOpen reports whether a command ends with its last part, so that a VAR there can stretch past it.
+func (c *Cmd) isOpen() bool {
+	return c.Kind == Var || c.Kind == Guard || c.Kind == Sequence || c.Kind == Except
 }
 
-// leavesOpen reports whether a VAR of a name runs to the end of a command, and so can stretch past it.
-func (c *Cmd) leavesOpen(name string) bool {
-	open := c.Kind == Var || c.Kind == Guard || c.Kind == Sequence || c.Kind == Except
-	return open && (declares(c.Decls, name) || c.Parts[len(c.Parts)-1].leavesOpen(name))
+// needs remembers, for some commands, the names that must be bound around them.
+type needs map[*Cmd]map[string]bool
+
+func (n needs) of(c *Cmd) map[string]bool {
+	if n[c] == nil {
+		n[c] = map[string]bool{}
+		c.gatherNeeds(n[c], map[string]int{})
+	}
+	return n[c]
+}
+
+// gatherNeeds adds a command's free names to a set. Declared counts the VARs of each name that reach it.
+func (c *Cmd) gatherNeeds(free map[string]bool, declared map[string]int) {
+	use := func(name Name) { free[name.Text] = free[name.Text] || declared[name.Text] == 0 }
+	var own []string
+	declare := func(decl Decl) { declared[decl.Text], own = declared[decl.Text]+1, append(own, decl.Text) }
+	c.Place.FreeNames(use)
+	c.Expr.FreeNames(use)
+	for _, decl := range c.Decls {
+		if decl.Init != nil && decl.Init.IsNew() {
+			declare(decl) // it may tie a knot
+		}
+		decl.Init.FreeNames(use)
+		declare(decl)
+	}
+	for _, part := range c.Parts {
+		part.gatherNeeds(free, declared)
+		for ; c.Kind == Choice && part.isOpen(); part = part.Parts[len(part.Parts)-1] {
+			for _, decl := range part.Decls {
+				declare(decl)
+			}
+		}
+	}
+	for _, name := range own {
+		declared[name]--
+	}
 }
 
 // IsNew reports whether an expression has the form x.new.

@@ -8,6 +8,9 @@ import (
 	"sync/atomic"
 )
 
+// MaxParts is the most parts of one value. Sharing would otherwise let a short program make one too large to print.
+const MaxParts = 1 << 20
+
 // Value is an immutable value whose type is known from elsewhere. Two values of one Table and type are equal
 // exactly when they are the same pointer.
 //
@@ -19,6 +22,8 @@ type Value struct {
 	Items  []*Value
 	// ID numbers the values of one Table densely.
 	ID uint32
+	// Parts counts the value and, with their repeats, all values within it. It stops just past MaxParts.
+	Parts uint32
 
 	hash uint64
 }
@@ -109,7 +114,10 @@ func (t *Table) Make(number int64, items []*Value) *Value {
 	current := t.roomyIndex()
 	place := current.place(hash, number, items)
 	if place.Load() == nil {
-		made := &Value{Number: number, Items: append([]*Value(nil), items...), ID: uint32(t.count), hash: hash}
+		made := &Value{Number: number, Items: append([]*Value(nil), items...), ID: uint32(t.count), Parts: 1, hash: hash}
+		for _, item := range items {
+			made.Parts = min(made.Parts+item.Parts, MaxParts+1)
+		}
 		current.byID[t.count].Store(made)
 		place.Store(made)
 		t.count++
