@@ -1,7 +1,6 @@
 package encode
 
 import (
-	"fmt"
 	"io"
 
 	"bmc/internal/flat"
@@ -15,7 +14,6 @@ import (
 func WriteUnrolling(w io.Writer, system *model.System, goal *term.Term, bound int) error {
 	flattened, terms := flat.New(system), term.NewBuilder()
 	script := solver.NewScript(Logic(flattened, true))
-	script.Comment(fmt.Sprintf("sat: a run of at most %d moves is a witness. unsat: none is.", bound))
 	u := New(flattened, terms, script, Options{Style: Textbook, Native: true})
 	goal = flattened.Flatten(goal)
 	running, ends := u.Initial, []*term.Term{terms.And(u.Initial, u.At(0, goal))}

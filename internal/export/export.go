@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"bmc/internal/encode"
 	"bmc/internal/model"
 	"bmc/internal/source"
 	"bmc/internal/term"
@@ -33,20 +32,12 @@ func Write(ctx context.Context, w io.Writer, m *model.Model, questions []*model.
 	if err != nil {
 		return err
 	}
-	system, err := m.System(ctx)
+	if format == "smt2" {
+		return writeUnrolling(ctx, w, m, chosen[0], bound)
+	}
+	system, targets, err := build(ctx, m, chosen...)
 	if err != nil {
 		return err
-	}
-	targets := make([]target, len(chosen))
-	for i, q := range chosen {
-		goal, err := q.Goal(ctx)
-		if err != nil {
-			return err
-		}
-		targets[i] = target{q, goal}
-	}
-	if format == "smt2" {
-		return writeUnrolling(w, system, targets[0], bound)
 	}
 	initial, err := initialValues(system, targets)
 	if err != nil {
@@ -56,6 +47,23 @@ func Write(ctx context.Context, w io.Writer, m *model.Model, questions []*model.
 		return writeAiger(ctx, w, system, initial, targets[0])
 	}
 	return writePromela(ctx, w, system, initial, targets)
+}
+
+// build makes a model's System and the goals of some of its questions.
+func build(ctx context.Context, m *model.Model, questions ...*model.Question) (*model.System, []target, error) {
+	system, err := m.System(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	targets := make([]target, len(questions))
+	for i, q := range questions {
+		goal, err := q.Goal(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		targets[i] = target{q, goal}
+	}
+	return system, targets, nil
 }
 
 func refuse(format string, args ...any) error {
@@ -118,11 +126,4 @@ func unfit(q *model.Question) error {
 // meaning says what it means that a peer reaches a target's goal.
 func (t target) meaning() string {
 	return fmt.Sprintf("%s %s", source.Printable(t.Name), t.Verdict(true))
-}
-
-func writeUnrolling(w io.Writer, system *model.System, t target, bound int) error {
-	if _, err := fmt.Fprintf(w, "; sat: %s, with a witness of at most %d moves. unsat: there is none so short.\n", t.meaning(), bound); err != nil {
-		return err
-	}
-	return encode.WriteUnrolling(w, system, t.goal, bound)
 }
