@@ -62,6 +62,10 @@ func (f *frame) replace(t *term.Term) *term.Term {
 	switch {
 	case t.Op == term.OpVar:
 		return f.variable(t)
+	case t.Op == term.OpSelect:
+		return f.cell(f.rewriter.Rewrite(t.Args[0]), f.rewriter.Rewrite(t.Args[1]), t.Sort)
+	case t.Op == term.OpStore:
+		return f.Terms.Store(f.rewriter.Rewrite(t.Args[0]), f.asBits(f.rewriter.Rewrite(t.Args[1])), f.asBits(f.rewriter.Rewrite(t.Args[2])))
 	case t.Op == term.OpEq && f.oneHot(t.Args[0].Sort):
 		if t.Args[1].IsConst() {
 			return f.when(f.choice(t.Args[0]), t.Args[1].Value)

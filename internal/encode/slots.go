@@ -27,7 +27,7 @@ func (f *frame) variable(t *term.Term) *term.Term {
 	}
 	if f.options.Native {
 		if owner, index, isCell := f.system.Cell(slot); isCell {
-			return f.Terms.Select(f.rewriter.Rewrite(owner), f.Terms.Const(owner.Sort.Index, index))
+			return f.cell(f.rewriter.Rewrite(owner), f.Terms.Const(owner.Sort.Index, index), t.Sort)
 		}
 	}
 	if f.arrival != nil {
@@ -72,16 +72,6 @@ func (f *frame) firstValues(slot int) []uint64 {
 	return f.options.Ranges[slot]
 }
 
-// firstArray is an array at time 0, whose cells are in range.
-func (f *frame) firstArray(t *term.Term) *term.Term {
-	array := f.Terms.Var(t.Sort, t.Size())
-	for index := range t.Sort.Size {
-		cell := f.Terms.Select(array, f.Terms.Const(t.Sort.Index, uint64(index)))
-		f.sink.Assert(f.Terms.Eq(cell, f.Terms.Var(t.Sort.Elem, t.Size())))
-	}
-	return array
-}
-
 func (f *frame) writes(slot int) []write {
 	var writes []write
 	for _, move := range f.system.Writers[slot] {
@@ -121,7 +111,7 @@ func (f *frame) next(t *term.Term, writes []write) *term.Term {
 		}
 		writes = nil
 	}
-	variable := terms.Var(t.Sort, t.Size())
+	variable := terms.Var(value.Sort, t.Size())
 	reasons := []*term.Term{terms.Same(variable, value)}
 	for _, w := range writes {
 		f.sink.Assert(terms.Implies(w.fires, terms.Eq(variable, before.formula(w.value))))
