@@ -47,6 +47,7 @@ func (s site) command(depth int) string {
 		return block("%s EXCEPT %s => %s", block("%s", risky), pick(s.generator, "e", "e", "f", "{e, f}"), part())
 	})
 	m.add(2, func() string { return s.loop(depth - 1) })
+	m.add(6, func() string { return s.split(site.measure) })
 	if s.interleaved {
 		m.add(3, func() string {
 			atomic := s

@@ -1,6 +1,7 @@
 package randspec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -164,6 +165,17 @@ func infix(left, operator, right string) string {
 	return "(" + left + " " + operator + " " + right + ")"
 }
 
+func (s site) operationOrRead(t *typ) string { return cmp.Or(s.operation(t), s.expr(t)) }
+
+// wide computes with large numbers, and comes back to a small one.
+func (s site) wide() string {
+	large := func() string {
+		n := pick(s.generator, 1<<s.IntN(18)+s.IntN(3)-1, s.IntN(1<<17))
+		return infix(infix(s.expr(s.integer), "*", fmt.Sprintf("(%d)", pick(s.generator, n, -n))), "+", fmt.Sprint(s.IntN(300)))
+	}
+	return infix(infix(large(), pick(s.generator, "+", "-", "*", "/", "//"), large()), "//", fmt.Sprintf("(%d)", pick(s.generator, 2, 3, 3, -3)))
+}
+
 // operation applies an operator whose result has a type, or returns "".
 func (s site) operation(t *typ) string {
 	var m menu
@@ -178,6 +190,7 @@ func (s site) operation(t *typ) string {
 		return s.formula()
 	case integer:
 		binary(6, "+", "+", "-", "-", "*", "/", "//")
+		m.add(1, s.wide)
 		m.add(1, func() string { return "(-" + s.expr(t) + ")" })
 		if whole := s.ofKind(seq, set); whole != nil {
 			m.add(3, func() string { return "(" + s.operand(whole) + ".size)" })

@@ -22,17 +22,28 @@ func (g *generator) declareGlobals() {
 		g.globals = append(g.globals, variable{"root", t})
 		g.line("VAR root: Cell := %s.new", g.literal(t.elem))
 	}
-	for range 2 + g.IntN(2) {
-		v := variable{g.name("g"), g.small(5000)}
-		if g.globals = append(g.globals, v); v.typ.count <= 5 && g.oneIn(4) {
+	types := []*typ{g.small(5000), g.small(5000), g.small(5000)}[g.IntN(2):]
+	if g.path != nil {
+		types = []*typ{g.path, g.table, types[0]}
+	}
+	const mostInitial = 300
+	initial := 1.0
+	for _, t := range types {
+		v := variable{g.name("g"), t}
+		if g.globals = append(g.globals, v); g.lean && initial*t.count <= mostInitial || t.count <= 5 && g.oneIn(4) {
+			initial *= t.count
 			g.line("VAR %v", v)
 		} else {
-			g.line("VAR %v := %s", v, g.literal(v.typ))
+			g.line("VAR %v := %s", v, g.literal(t))
 		}
 	}
 	if t := g.where(func(t *typ) bool { return !t.has(ref) && !t.has(opaque) }); g.oneIn(3) {
 		v := variable{g.name("c"), t}
-		g.line("CONST %v := %s", v, g.literal(t))
+		value := g.literal(t)
+		if t == g.integer || t.kind == seq { // the scope does not bound a constant
+			value = infix(value, "+", g.literal(t))
+		}
+		g.line("CONST %v := %s", v, value)
 		g.constants = append(g.constants, v)
 	}
 }
@@ -82,6 +93,9 @@ func (g *generator) declareRoutine(keyword string) *routine {
 func (g *generator) declareRecursion(keyword string) {
 	first := g.signature(keyword)
 	measure := g.where(func(t *typ) bool { return (t.kind == integer || t.kind == seq) && t.count <= 15 })
+	if g.path != nil {
+		measure = g.path
+	}
 	first.params = append([]variable{g.variable(measure)}, first.params[:min(1, len(first.params))]...)
 	group := []*routine{first}
 	if g.oneIn(4) {
@@ -124,6 +138,13 @@ func (s site) recursion(callee *routine) string {
 		vars, guard := s.pin()
 		s = s.with(vars...)
 		body = block("VAR %s | %s => %s [*] %s", joined(vars, variable.String), guard, step(), s.ret())
+	case 3, 4, 5:
+		if measure.typ == s.path && !s.interleaved {
+			body = s.split(func(inner site) string {
+				s, smaller = inner, inner.locals[len(inner.locals)-1].name
+				return step()
+			})
+		}
 	}
 	return block("%s => %s %s %s", done, base, pick(s.generator, "[*]", "[*]", "[*]", "[]"), body)
 }
@@ -144,11 +165,7 @@ func (s site) recur(call string) string {
 		tail = block("%s => %s [*] %s", call, s.ret(), s.ret())
 	default:
 		v := s.variable(result)
-		value := s.with(v).operation(result)
-		if value == "" {
-			value = v.name
-		}
-		tail = block("VAR %v := %s | RET %s", v, call, value)
+		tail = block("VAR %v := %s | RET %s", v, call, s.with(v).operationOrRead(result))
 	}
 	if s.writes {
 		return block("%s; %s", s.effect(0), tail)

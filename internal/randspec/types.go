@@ -107,22 +107,19 @@ func (g *generator) declareTypes() {
 	for range 2 + g.IntN(4) {
 		g.declareCompound()
 	}
+	if g.oneIn(4) {
+		g.declarePaths()
+	}
 }
 
 func (g *generator) declareCompound() {
 	switch pick(g, seq, seq, seq, set, set, function, function, record, union, union, ref) {
 	case seq:
-		t := &typ{kind: seq, elem: g.small([]float64{1: 16, 2: 7, 3: 3}[g.seq]), count: 1}
-		for range g.seq {
-			t.count = t.count*t.elem.count + 1
-		}
-		g.declare(t, "SEQ[%s]", t.elem.name)
+		g.declareSeq(g.small([]float64{1: 16, 2: 7, 3: 3}[g.seq]))
 	case set:
-		key := g.small(7)
-		g.declare(&typ{kind: set, key: key, count: math.Pow(2, key.count)}, "SET[%s]", key.name)
+		g.declareSet(g.small(7))
 	case function:
-		key, elem := g.small(7), g.small(16)
-		g.declare(&typ{kind: function, key: key, elem: elem, count: math.Pow(elem.count+1, key.count)}, "%s -> %s", key.name, elem.name)
+		g.declareFunction(g.small(7), g.small(16))
 	case record:
 		g.declareRecord(g.small(16), g.small(4))
 	case union:
@@ -136,6 +133,22 @@ func (g *generator) declareCompound() {
 	default:
 		g.declareRef()
 	}
+}
+
+func (g *generator) declareSeq(elem *typ) *typ {
+	t := &typ{kind: seq, elem: elem, count: 1}
+	for range g.seq {
+		t.count = t.count*elem.count + 1
+	}
+	return g.declare(t, "SEQ[%s]", elem.name)
+}
+
+func (g *generator) declareSet(key *typ) *typ {
+	return g.declare(&typ{kind: set, key: key, count: math.Pow(2, key.count)}, "SET[%s]", key.name)
+}
+
+func (g *generator) declareFunction(key, elem *typ) *typ {
+	return g.declare(&typ{kind: function, key: key, elem: elem, count: math.Pow(elem.count+1, key.count)}, "%s -> %s", key.name, elem.name)
 }
 
 func (g *generator) declareRecord(a, b *typ) *typ {

@@ -44,9 +44,10 @@ type comparison struct {
 	machine *interp.Machine
 	encoder *symbolic.Encoder
 	system  *flat.System
-	// exact says that the System is.
-	exact bool
-	goals []goal
+	// exact says that the System is. Surely makes every guess false in a coarse one.
+	exact  bool
+	surely *term.Rewriter
+	goals  []goal
 	// layouts has the values of the slots for each state that has been met, and waiting the states still to visit.
 	layouts map[string]model.Values
 	waiting []model.State
@@ -55,12 +56,14 @@ type comparison struct {
 type goal struct {
 	name    string
 	formula *term.Term
-	exact   bool
-	find    interp.Finder
+	// sure has formulas that are true of no other states: the goal and its sketch, with every guess false.
+	sure []*term.Term
+	find interp.Finder
 }
 
 // compare checks a module's encoding against its interpreter: the initial states, and in a sample of the reachable
-// states each edge and each goal. An exact formula must allow the same, and a coarse one no less.
+// states each edge and each goal. An exact formula must allow the same. A coarse one must allow no less, and
+// no more while its guesses are false.
 func compare(ctx context.Context, text string, counts *tally) error {
 	return fault.Catch(func() error {
 		c := &comparison{tally: counts, ctx: ctx, layouts: map[string]model.Values{}}
@@ -122,40 +125,64 @@ func (c *comparison) run() error {
 }
 
 func (c *comparison) encode() error {
-	e, m := symbolic.New(c.program, 0), c.machine
+	e := symbolic.New(c.program, 0)
 	system, err := e.System(c.ctx, func() []*value.Value { return nil })
 	if err != nil {
 		return err
 	}
 	c.encoder, c.system, c.exact, c.enumerator = e, flat.New(system), e.WasExact(), enumerator{system.Terms, mostWork}
-	ask := func(name string, build symbolic.Goal, find interp.Finder) {
-		var formula *term.Term
-		if err == nil {
-			formula, err = build(c.ctx)
+	c.surely = term.NewRewriter(c.Builder, func(t *term.Term) *term.Term {
+		if t.Op == term.OpVar && system.IsGuess(t) {
+			return c.False
 		}
-		if err == nil {
-			c.goals = append(c.goals, goal{name, c.system.Flatten(formula), e.WasExact(), find})
+		return nil
+	})
+	exact := c.exact
+	for _, q := range c.questions() {
+		formula, err := q.goal(e)(c.ctx)
+		if err != nil {
+			return err
 		}
+		g := goal{name: q.name, formula: c.system.Flatten(formula), find: q.find}
+		if g.sure = []*term.Term{g.formula}; !e.WasExact() {
+			g.sure[0], exact = c.surely.Rewrite(g.formula), false
+		}
+		if formula, err = q.goal(e.Sketcher())(c.ctx); err != nil {
+			return err
+		} else if formula != nil {
+			g.sure = append(g.sure, c.surely.Rewrite(c.system.Flatten(formula)))
+		}
+		c.goals = append(c.goals, g)
 	}
+	if !exact {
+		c.coarse++
+	}
+	return nil
+}
+
+type question struct {
+	name string
+	goal func(*symbolic.Encoder) symbolic.Goal
+	find interp.Finder
+}
+
+func (c *comparison) questions() []question {
+	all := []question{{"scope-exceeded", (*symbolic.Encoder).Exceeded, c.machine.Exceeded()}}
 	for _, claim := range c.program.Claims {
-		ask(claim.Name, e.Claim(claim), m.Claim(claim))
+		all = append(all, question{claim.Name, func(e *symbolic.Encoder) symbolic.Goal { return e.Claim(claim) }, c.machine.Claim(claim)})
 	}
 	for _, f := range c.program.Routines {
 		if f.Kind == tree.Func {
-			ask("deterministic."+f.Name, e.Ambiguous(f), m.Ambiguous(f))
+			all = append(all, question{"deterministic." + f.Name, func(e *symbolic.Encoder) symbolic.Goal { return e.Ambiguous(f) }, c.machine.Ambiguous(f)})
 		}
 		if f.Kind == tree.Func && f.Recursive {
-			ask("terminates."+f.Name, e.Endless(f), m.Endless(f))
+			all = append(all, question{"terminates." + f.Name, func(e *symbolic.Encoder) symbolic.Goal { return e.Endless(f) }, c.machine.Endless(f)})
 		}
 	}
 	if len(c.program.Threads) > 0 {
-		ask("deadlock", e.Deadlock(), m.Deadlock())
+		all = append(all, question{"deadlock", (*symbolic.Encoder).Deadlock, c.machine.Deadlock()})
 	}
-	ask("scope-exceeded", e.Exceeded(), m.Exceeded())
-	if !c.exact || slices.ContainsFunc(c.goals, func(g goal) bool { return !g.exact }) {
-		c.coarse++
-	}
-	return err
+	return all
 }
 
 func (c *comparison) show(state model.State) string {
@@ -177,12 +204,17 @@ func (c *comparison) slots() []*term.Term {
 // arrival is a state, and what leads to it: the start, a thread, or a call with its arguments.
 type arrival struct{ cause, state string }
 
-// match compares the arrivals of the interpreter with those of the formulas, and notes the states that are new.
-func (c *comparison) match(interpreted map[arrival]model.State, encoded map[arrival]model.Values) error {
+// match compares the arrivals of the interpreter with those of the System, and notes the states that are new.
+// Encoded lists the latter, for the formulas as a view rewrites them.
+func (c *comparison) match(interpreted map[arrival]model.State, encoded func(view) (map[arrival]model.Values, error)) error {
+	allowed, err := encoded(func(t *term.Term) *term.Term { return t })
+	if err != nil {
+		return err
+	}
 	inOrder := func(a, b arrival) int { return cmp.Or(cmp.Compare(a.cause, b.cause), cmp.Compare(a.state, b.state)) }
 	for _, a := range slices.SortedFunc(maps.Keys(interpreted), inOrder) {
-		values, allowed := encoded[a]
-		if !allowed {
+		values, found := allowed[a]
+		if !found {
 			return fmt.Errorf("the encoding lacks: %s to %s", a.cause, c.show(interpreted[a]))
 		}
 		if known, met := c.layouts[a.state]; !met {
@@ -191,14 +223,19 @@ func (c *comparison) match(interpreted map[arrival]model.State, encoded map[arri
 			return fmt.Errorf("stored in two ways: %s, as %v and %v", c.show(interpreted[a]), known, values)
 		}
 	}
-	for a, values := range encoded {
-		if c.exact && interpreted[a] == nil {
+	if !c.exact {
+		allowed, err = encoded(c.surely.Rewrite)
+	}
+	for a, values := range allowed {
+		if interpreted[a] == nil {
 			state, _ := c.decode(values)
 			return fmt.Errorf("the encoding adds: %s to %s", a.cause, c.show(state))
 		}
 	}
-	return nil
+	return err
 }
+
+type view func(*term.Term) *term.Term
 
 func (c *comparison) decode(values model.Values) (model.State, error) {
 	for i, slot := range c.system.Slots {
@@ -210,25 +247,26 @@ func (c *comparison) decode(values model.Values) (model.State, error) {
 }
 
 func (c *comparison) compareInitial() error {
-	solutions, err := c.solutions(c.system.Init, c.slots()...)
-	if err != nil {
-		return err
-	}
-	interpreted, encoded := map[arrival]model.State{}, map[arrival]model.Values{}
-	for _, values := range solutions {
-		state, err := c.decode(values)
-		if err != nil {
-			return err
-		}
-		encoded[arrival{"the start", fmt.Sprint(state)}] = values
-	}
+	const cause = "the start"
+	interpreted := map[arrival]model.State{}
 	if err := c.machine.Initial(c.ctx, func(state model.State) bool {
-		interpreted[arrival{"the start", fmt.Sprint(state)}] = state
+		interpreted[arrival{cause, fmt.Sprint(state)}] = state
 		return true
 	}); err != nil {
 		return err
 	}
-	return c.match(interpreted, encoded)
+	return c.match(interpreted, func(seen view) (map[arrival]model.Values, error) {
+		encoded := map[arrival]model.Values{}
+		solutions, err := c.solutions(seen(c.system.Init), c.slots()...)
+		for _, values := range solutions {
+			state, err := c.decode(values)
+			if err != nil {
+				return nil, err
+			}
+			encoded[arrival{cause, fmt.Sprint(state)}] = values
+		}
+		return encoded, err
+	})
 }
 
 // compareEdges passes over edges that change nothing, which the encoding may leave out.
@@ -237,23 +275,23 @@ func (c *comparison) compareEdges(from model.State, here *term.Rewriter) error {
 	if err := c.machine.Next(c.ctx, from, &edges); err != nil {
 		return err
 	}
-	interpreted, encoded := map[arrival]model.State{}, map[arrival]model.Values{}
+	interpreted := map[arrival]model.State{}
 	for i := range edges.Moves {
 		if edge := edges.At(i); !slices.Equal(edge.To, from) {
 			interpreted[arrival{c.cause(from, edge), fmt.Sprint(edge.To)}] = edge.To
 		}
 	}
-	for move := range c.system.Moves {
-		if err := c.fire(move, here, func(cause string, to model.State, values model.Values) {
-			if !slices.Equal(to, from) {
-				encoded[arrival{cause, fmt.Sprint(to)}] = values
-			}
-		}); err != nil {
-			return err
-		}
-	}
 	c.edges += len(interpreted)
-	return c.match(interpreted, encoded)
+	return c.match(interpreted, func(seen view) (map[arrival]model.Values, error) {
+		encoded := map[arrival]model.Values{}
+		for move := range c.system.Moves {
+			if err := c.fire(move, func(t *term.Term) *term.Term { return seen(here.Rewrite(t)) }, encoded); err != nil {
+				return nil, err
+			}
+		}
+		maps.DeleteFunc(encoded, func(a arrival, _ model.Values) bool { return a.state == fmt.Sprint(from) })
+		return encoded, nil
+	})
 }
 
 func (c *comparison) cause(from model.State, edge model.Edge) string {
@@ -279,10 +317,10 @@ func (c *comparison) encodedCause(step symbolic.Step) string {
 	return text
 }
 
-// fire visits each edge that a move of the System has from a state.
-func (c *comparison) fire(index int, here *term.Rewriter, visit func(cause string, to model.State, values model.Values)) error {
+// fire adds each edge that a move of the System has from a state.
+func (c *comparison) fire(index int, here view, encoded map[arrival]model.Values) error {
 	move, next := c.system.Moves[index], c.slots()
-	guard := here.Rewrite(move.Guard)
+	guard := here(move.Guard)
 	if guard.IsFalse() {
 		return nil
 	}
@@ -305,7 +343,7 @@ func (c *comparison) fire(index int, here *term.Rewriter, visit func(cause strin
 		if err != nil {
 			return err
 		}
-		visit(c.encodedCause(step), to, values)
+		encoded[arrival{c.encodedCause(step), fmt.Sprint(to)}] = values
 	}
 	return err
 }
@@ -316,21 +354,18 @@ func (c *comparison) compareGoals(state model.State, here *term.Rewriter) error 
 		if err != nil {
 			return err
 		}
-		if evidence == nil && !g.exact {
+		if evidence != nil {
+			c.goalsMet++
+			if solutions, err := c.solutions(here.Rewrite(g.formula)); len(solutions) == 0 {
+				return cmp.Or(err, fmt.Errorf("the goal misses a state: %s, though %v %v", g.name, evidence.Because, evidence.Call))
+			}
 			continue
 		}
-		solutions, err := c.solutions(here.Rewrite(g.formula))
-		switch {
-		case err != nil:
-			return err
-		case evidence != nil && len(solutions) == 0:
-			return fmt.Errorf("the goal misses a state: %s, though %v %v", g.name, evidence.Because, evidence.Call)
-		case evidence == nil && len(solutions) > 0:
-			return fmt.Errorf("the goal adds a state: %s", g.name)
-		case evidence != nil:
-			c.goalsMet++
-		default:
-			c.goalsMissed++
+		c.goalsMissed++
+		for i, formula := range g.sure {
+			if solutions, err := c.solutions(here.Rewrite(formula)); err != nil || len(solutions) > 0 {
+				return cmp.Or(err, fmt.Errorf("the %s adds a state: %s", []string{"goal", "sketch"}[i], g.name))
+			}
 		}
 	}
 	return nil

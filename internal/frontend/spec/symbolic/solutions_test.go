@@ -55,7 +55,7 @@ func (e *enumerator) solutions(formula *term.Term, shown ...*term.Term) ([][]uin
 		for value := 0; value < next.Size() && e.work >= 0 && (!settled || !seen[identity(e.True, shown)]); value++ {
 			instance := e.substitute(map[*term.Term]uint64{next: uint64(value)})
 			if rest := instance.Rewrite(formula); !rest.IsFalse() {
-				split(rest, rewriteAll(instance, shown))
+				split(rest, rewriteAll(instance.Rewrite, shown))
 			}
 		}
 	}
@@ -78,10 +78,10 @@ func (e *enumerator) decisive(formula *term.Term, open []*term.Term) *term.Term 
 	return slices.MinFunc(open, func(a, b *term.Term) int { return a.ID - b.ID })
 }
 
-func rewriteAll(r *term.Rewriter, terms []*term.Term) []*term.Term {
+func rewriteAll(rewrite view, terms []*term.Term) []*term.Term {
 	rewritten := make([]*term.Term, len(terms))
 	for i, t := range terms {
-		rewritten[i] = r.Rewrite(t)
+		rewritten[i] = rewrite(t)
 	}
 	return rewritten
 }
