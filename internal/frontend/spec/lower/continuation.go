@@ -90,6 +90,9 @@ func (t *threading) resume(k *continuation) *tree.Cmd {
 
 // catching adds a handler to a command if that can raise one of some exceptions.
 func (t *threading) catching(c *tree.Cmd, names []string, handler func() *tree.Cmd) *tree.Cmd {
+	if t.refused {
+		return c
+	}
 	raises := t.EffectsOf(c).Raises
 	if !slices.ContainsFunc(names, func(name string) bool { return raises[name] }) {
 		return c
