@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -24,11 +23,8 @@ import (
 	"bmc/internal/term"
 )
 
-// Limits on the comparison of one module.
-const (
-	mostStates = 24
-	mostWork   = 400_000
-)
+// limits bounds the states that are visited in one module, and the enumerator's work on them.
+type limits struct{ states, work int }
 
 var errInvalid = errors.New("the module does not load")
 
@@ -38,6 +34,7 @@ type tally struct{ modules, unfinished, coarse, states, edges, goalsMet, goalsMi
 // comparison holds the two faces of one module.
 type comparison struct {
 	*tally
+	most limits
 	enumerator
 	ctx     context.Context
 	program *tree.Program
@@ -51,6 +48,9 @@ type comparison struct {
 	// layouts has the values of the slots for each state that has been met, and waiting the states still to visit.
 	layouts map[string]model.Values
 	waiting []model.State
+	// decoded remembers the state for some values of the slots, and causes the name for a move of the interpreter.
+	decoded map[string]model.State
+	causes  map[int]string
 }
 
 type goal struct {
@@ -64,9 +64,12 @@ type goal struct {
 // compare checks a module's encoding against its interpreter: the initial states, and in a sample of the reachable
 // states each edge and each goal. An exact formula must allow the same. A coarse one must allow no less, and
 // no more while its guesses are false.
-func compare(ctx context.Context, text string, counts *tally) error {
+func compare(ctx context.Context, text string, most limits, counts *tally) error {
 	return fault.Catch(func() error {
-		c := &comparison{tally: counts, ctx: ctx, layouts: map[string]model.Values{}}
+		c := &comparison{
+			tally: counts, most: most, ctx: ctx,
+			layouts: map[string]model.Values{}, decoded: map[string]model.State{}, causes: map[int]string{},
+		}
 		if err := c.compile(text); err != nil {
 			return fmt.Errorf("%w: %w", errInvalid, err)
 		}
@@ -103,13 +106,13 @@ func (c *comparison) run() error {
 		return err
 	}
 	random := rand.New(rand.NewPCG(0, 0))
-	for visited := 0; visited < mostStates && len(c.waiting) > 0; visited++ {
+	for visited := 0; visited < c.most.states && len(c.waiting) > 0; visited++ {
 		// The later of two draws leads away from the initial states.
 		i := max(random.IntN(len(c.waiting)), random.IntN(len(c.waiting)))
 		state := c.waiting[i]
 		c.waiting = slices.Delete(c.waiting, i, i+1)
 		slots := map[*term.Term]uint64{}
-		for slot, held := range c.layouts[fmt.Sprint(state)] {
+		for slot, held := range c.layouts[key(state)] {
 			slots[c.system.Slots[slot].Var] = held
 		}
 		here := c.substitute(slots)
@@ -130,7 +133,7 @@ func (c *comparison) encode() error {
 	if err != nil {
 		return err
 	}
-	c.encoder, c.system, c.exact, c.enumerator = e, flat.New(system), e.WasExact(), enumerator{system.Terms, mostWork}
+	c.encoder, c.system, c.exact, c.enumerator = e, flat.New(system), e.WasExact(), enumerator{system.Terms, c.most.work}
 	c.surely = term.NewRewriter(c.Builder, func(t *term.Term) *term.Term {
 		if t.Op == term.OpVar && system.IsGuess(t) {
 			return c.False
@@ -199,153 +202,6 @@ func (c *comparison) slots() []*term.Term {
 		vars = append(vars, slot.Var)
 	}
 	return vars
-}
-
-// arrival is a state, and what leads to it: the start, a thread, or a call with its arguments.
-type arrival struct{ cause, state string }
-
-// match compares the arrivals of the interpreter with those of the System, and notes the states that are new.
-// Encoded lists the latter, for the formulas as a view rewrites them.
-func (c *comparison) match(interpreted map[arrival]model.State, encoded func(view) (map[arrival]model.Values, error)) error {
-	allowed, err := encoded(func(t *term.Term) *term.Term { return t })
-	if err != nil {
-		return err
-	}
-	inOrder := func(a, b arrival) int { return cmp.Or(cmp.Compare(a.cause, b.cause), cmp.Compare(a.state, b.state)) }
-	for _, a := range slices.SortedFunc(maps.Keys(interpreted), inOrder) {
-		values, found := allowed[a]
-		if !found {
-			return fmt.Errorf("the encoding lacks: %s to %s", a.cause, c.show(interpreted[a]))
-		}
-		if known, met := c.layouts[a.state]; !met {
-			c.layouts[a.state], c.waiting = values, append(c.waiting, interpreted[a])
-		} else if !slices.Equal(known, values) {
-			return fmt.Errorf("stored in two ways: %s, as %v and %v", c.show(interpreted[a]), known, values)
-		}
-	}
-	if !c.exact {
-		allowed, err = encoded(c.surely.Rewrite)
-	}
-	for a, values := range allowed {
-		if interpreted[a] == nil {
-			state, _ := c.decode(values)
-			return fmt.Errorf("the encoding adds: %s to %s", a.cause, c.show(state))
-		}
-	}
-	return err
-}
-
-type view func(*term.Term) *term.Term
-
-func (c *comparison) decode(values model.Values) (model.State, error) {
-	for i, slot := range c.system.Slots {
-		if values[i] >= uint64(slot.Var.Size()) {
-			return nil, fmt.Errorf("out of its range: %s = %d", slot.Name, values[i])
-		}
-	}
-	return c.machine.Pack(nil, c.encoder.Globals(values)), nil
-}
-
-func (c *comparison) compareInitial() error {
-	const cause = "the start"
-	interpreted := map[arrival]model.State{}
-	if err := c.machine.Initial(c.ctx, func(state model.State) bool {
-		interpreted[arrival{cause, fmt.Sprint(state)}] = state
-		return true
-	}); err != nil {
-		return err
-	}
-	return c.match(interpreted, func(seen view) (map[arrival]model.Values, error) {
-		encoded := map[arrival]model.Values{}
-		solutions, err := c.solutions(seen(c.system.Init), c.slots()...)
-		for _, values := range solutions {
-			state, err := c.decode(values)
-			if err != nil {
-				return nil, err
-			}
-			encoded[arrival{cause, fmt.Sprint(state)}] = values
-		}
-		return encoded, err
-	})
-}
-
-// compareEdges passes over edges that change nothing, which the encoding may leave out.
-func (c *comparison) compareEdges(from model.State, here *term.Rewriter) error {
-	var edges model.Edges
-	if err := c.machine.Next(c.ctx, from, &edges); err != nil {
-		return err
-	}
-	interpreted := map[arrival]model.State{}
-	for i := range edges.Moves {
-		if edge := edges.At(i); !slices.Equal(edge.To, from) {
-			interpreted[arrival{c.cause(from, edge), fmt.Sprint(edge.To)}] = edge.To
-		}
-	}
-	c.edges += len(interpreted)
-	return c.match(interpreted, func(seen view) (map[arrival]model.Values, error) {
-		encoded := map[arrival]model.Values{}
-		for move := range c.system.Moves {
-			if err := c.fire(move, func(t *term.Term) *term.Term { return seen(here.Rewrite(t)) }, encoded); err != nil {
-				return nil, err
-			}
-		}
-		maps.DeleteFunc(encoded, func(a arrival, _ model.Values) bool { return a.state == fmt.Sprint(from) })
-		return encoded, nil
-	})
-}
-
-func (c *comparison) cause(from model.State, edge model.Edge) string {
-	if edge.Move < len(c.program.Threads) {
-		return c.program.Threads[edge.Move].Name
-	}
-	step := c.machine.Step(from, edge)
-	for _, arg := range step.Args {
-		step.Move += " " + arg.Value.Text
-	}
-	return step.Move
-}
-
-func (c *comparison) encodedCause(step symbolic.Step) string {
-	if step.IsThread {
-		return c.program.Threads[step.Index].Name
-	}
-	action := c.program.Actions[step.Index]
-	text := action.Name
-	for i, arg := range step.Args {
-		text += " " + c.program.Printer().Text(action.Params[i].Type, arg)
-	}
-	return text
-}
-
-// fire adds each edge that a move of the System has from a state.
-func (c *comparison) fire(index int, here view, encoded map[arrival]model.Values) error {
-	move, next := c.system.Moves[index], c.slots()
-	guard := here(move.Guard)
-	if guard.IsFalse() {
-		return nil
-	}
-	for _, update := range move.Updates {
-		next[update.Slot] = update.Value
-	}
-	shown := rewriteAll(here, next)
-	for _, v := range term.Vars(append([]*term.Term{guard}, shown...)...) {
-		if !slices.Contains(move.Inputs, v) {
-			return fmt.Errorf("a variable is no input: in %s", move.Name)
-		}
-	}
-	if step := c.encoder.Step(model.Firing{Move: index, Inputs: make([]uint64, len(move.Inputs))}); !step.IsThread {
-		shown = append(shown, move.Inputs[:c.encoder.Arguments(c.program.Actions[step.Index])]...)
-	}
-	solutions, err := c.solutions(guard, shown...)
-	for _, solution := range solutions {
-		values, step := solution[:len(next)], c.encoder.Step(model.Firing{Move: index, Inputs: solution[len(next):]})
-		to, err := c.decode(values)
-		if err != nil {
-			return err
-		}
-		encoded[arrival{c.encodedCause(step), fmt.Sprint(to)}] = values
-	}
-	return err
 }
 
 func (c *comparison) compareGoals(state model.State, here *term.Rewriter) error {

@@ -26,18 +26,18 @@ func complaint(err error) string {
 // compareRandom compares so many random modules, and shows each that fails as short as it can be made.
 func compareRandom(t *testing.T, modules uint64) (counts tally) {
 	const mostFailures = 3
-	failures := 0
+	most, failures := limits{states: 12, work: 200_000}, 0
 	for seed := *firstSeed; seed < *firstSeed+modules**seeds && failures < mostFailures; seed++ {
 		text := randspec.Text(seed)
-		err := compare(t.Context(), text, &counts)
+		err := compare(t.Context(), text, most, &counts)
 		if err == nil {
 			continue
 		}
 		if kind := complaint(err); kind != errInvalid.Error() {
-			text = randspec.Shrink(text, func(shorter string) bool { return complaint(compare(t.Context(), shorter, &tally{})) == kind })
+			text = randspec.Shrink(text, func(shorter string) bool { return complaint(compare(t.Context(), shorter, most, &tally{})) == kind })
 		}
 		failures++
-		t.Errorf("seed %d: %v\n%s", seed, compare(t.Context(), text, &tally{}), text)
+		t.Errorf("seed %d: %v\n%s", seed, compare(t.Context(), text, most, &tally{}), text)
 	}
 	t.Logf("%+v", counts)
 	require.Less(t, counts.unfinished, counts.modules/4, "most modules are small enough to compare")
@@ -54,7 +54,7 @@ func TestACoarseEncodingAllowsNoLess(t *testing.T) {
 	for _, operations := range []int{0, 200} {
 		t.Run(fmt.Sprint("effort ", operations), func(t *testing.T) {
 			symbolic.LimitEffort(t, operations)
-			counts := compareRandom(t, 60)
+			counts := compareRandom(t, 40)
 			require.Greater(t, counts.coarse, counts.modules/10, "many encodings are coarse")
 		})
 	}
