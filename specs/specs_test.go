@@ -18,17 +18,25 @@ import (
 // answers has, by question, a verdict and the length of its witness if it has one.
 type answers map[string]string
 
-// ask checks the questions of one module of hierdir that a filter accepts.
-func ask(t *testing.T, kind engine.Kind, file, module string, wanted func(*model.Question) bool, scope ...string) answers {
+// check answers the questions of one module that a filter accepts. A relative path starts from hierdir.
+func check(t *testing.T, kind engine.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) *engine.Result {
 	t.Helper()
-	models, err := frontend.Load(filepath.Join("hierdir", file), frontend.Options{Module: module, Scope: scope})
+	if !filepath.IsAbs(path) {
+		path = filepath.Join("hierdir", path)
+	}
+	models, err := frontend.Load(path, frontend.Options{Module: module, Scope: scope})
 	require.NoError(t, err)
 	require.Len(t, models, 1)
 	questions := slices.DeleteFunc(slices.Clone(models[0].Questions), func(q *model.Question) bool { return !wanted(q) })
 	result, err := engine.Check(t.Context(), models[0], questions, engine.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
 	require.NoError(t, err)
+	return result
+}
+
+func ask(t *testing.T, kind engine.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) answers {
+	t.Helper()
 	got := answers{}
-	for _, answer := range result.Answers {
+	for _, answer := range check(t, kind, path, module, wanted, scope...).Answers {
 		got[answer.Question.Name] = answer.Verdict.String()
 		if answer.Witness != nil {
 			got[answer.Question.Name] += fmt.Sprint(" in ", len(answer.Witness.Steps))
@@ -101,6 +109,8 @@ func TestTheSolverGivesTheSameAnswers(t *testing.T) {
 		want         answers
 	}{
 		{"flat.spec", "Flat", answers{"rooted": "holds", "dotless": "holds", "connected": "holds", "linkLoop": "holds in 1"}},
+		{"tree.spec", "Tree", answers{"oneName": "holds", "attached": "holds", "terminates.Under": "holds"}},
+		{"both.spec", "Both", answers{"sameTree": "holds", "sameLookup": "holds", "upFromFile": "holds in 1"}},
 		{"unix.spec", "Unix", answers{"atomic": "fails in 5"}},
 		{"coupling.spec", "Coupling", answers{"atomic": "holds"}},
 		{"coupling.spec", "CouplingLink", answers{"atomic": "fails in 7"}},

@@ -144,9 +144,12 @@ func limitIn(err error) error {
 	return nil
 }
 
-// invariants lists the model's own claims that some state is never reached, asked or not.
+// invariants lists what the language and the model's own claims, asked or not, expect of every reachable state.
 func (s *solving) invariants(context.Context) ([]proof.Lemma, error) {
 	var lemmas []proof.Lemma
+	for _, expected := range s.system.Source.Expected {
+		lemmas = append(lemmas, proof.Lemma{Excluded: s.system.Flatten(s.system.Terms.Not(expected.Holds)), Name: expected.Text})
+	}
 	for _, q := range s.model.Questions {
 		if q.Modality != model.Never || q.Role.Informative() || q.NotApplicable != "" {
 			continue

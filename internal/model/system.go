@@ -22,11 +22,19 @@ type System struct {
 	Families  [][]int
 	ValueTags map[*term.Sort][]Tag
 
+	// Expected has what the language itself should keep true. Proofs may use it once they have checked it.
+	Expected []Expectation
 	// IsGuess may be nil. In a coarse encoding (see Model.Refine) it tells the Boolean inputs, and variables of goals,
 	// that allow too much: whatever happens while they are all false really can.
 	IsGuess func(*term.Term) bool
 
 	Bridge Bridge
+}
+
+// Expectation is a formula over the slots that is likely to be true of every reachable state.
+type Expectation struct {
+	Text  string
+	Holds *term.Term
 }
 
 // Slot is a state variable: a scalar or an array of scalars. Proofs reason about one value of one slot or

@@ -91,7 +91,7 @@ func New(ctx context.Context, system *flat.System, config *Config) *Checker {
 		return invariant.Find(ctx, system)
 	})
 	c.cheap, c.heft = sync.OnceValue(c.claimFacts), sync.OnceValue(c.weigh)
-	c.peers = &peers{ctx: ctx}
+	c.peers = &peers{ctx: ctx, done: make(chan struct{})}
 	return c
 }
 

@@ -38,10 +38,7 @@ func (c *Checker) ic3(ctx context.Context, r *race) error {
 }
 
 func (c *Checker) runIC3(ctx context.Context, r *race, group *symmetry.Group) error {
-	given, err := c.known(ctx)
-	if err != nil {
-		return err
-	}
+	given := c.known()
 	f := &frames{stepper: c.newStepper(ctx, r.Share, given, c.cone(r.Goal)), checker: c, group: group}
 	defer f.Close()
 	f.active, f.levels = []*term.Term{f.u.Starts()}, [][]proof.Lemma{nil}

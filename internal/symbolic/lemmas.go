@@ -43,10 +43,7 @@ func (c *Checker) lemmas(ctx context.Context, r *race) error {
 		r.noProof()
 		return nil
 	}
-	given, err := c.known(ctx)
-	if err != nil {
-		return err
-	}
+	given := c.known()
 	g := &guesser{Checker: c, stepper: c.newStepper(ctx, r.Share+1, given, c.cone(r.Goal)), guesses: []*guess{{}}}
 	defer g.Close()
 	for g.made < mostGuesses {

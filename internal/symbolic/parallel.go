@@ -17,7 +17,7 @@ import (
 // are often far harder than those with one: when a depth takes too long, the search begins again at twice that.
 func (c *Checker) parallel(ctx context.Context, r *race) error {
 	// A large formula takes long even where it is easy.
-	patience := 300*time.Millisecond + time.Duration(len(c.system.Moves))*4*time.Millisecond
+	patience := c.heft()*c.heft()*300*time.Millisecond + time.Duration(len(c.system.Moves))*4*time.Millisecond
 	for depth := 1; ; depth, patience = 2*depth, 2*patience {
 		var err error
 		if depth, err = c.widenSteps(ctx, r, depth, patience); !errors.Is(err, solver.ErrImpatient) {

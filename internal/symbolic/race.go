@@ -37,8 +37,10 @@ type race struct {
 	foundAt time.Time
 	// witnessed says that a witness exists, perhaps past the bound, and concentrated that a proof is in hand.
 	witnessed, concentrated bool
-	running                 int
-	failure                 error
+	// led says that the entrant which leads has ended.
+	led     bool
+	running int
+	failure error
 }
 
 // entrant is one method in a race. Its work may end without a finding.
@@ -49,11 +51,16 @@ type entrant struct {
 	delay time.Duration
 	// proves says that it is of no use once a witness is known to exist.
 	proves bool
+	// leads says that the others' delays are to give it time, so that those marked follows start once it has ended.
+	leads, follows bool
 }
 
-// delayed is the entrant's delay, of which less is left once a witness is known to exist.
-func (e entrant) delayed(witnessed bool) time.Duration {
-	if witnessed {
+// delayed is an entrant's delay, of which less is left once a witness is known to exist.
+func (r *race) delayed(e entrant) time.Duration {
+	switch {
+	case e.follows && r.led:
+		return 0
+	case r.witnessed:
 		return e.delay / 3
 	}
 	return e.delay
@@ -184,7 +191,7 @@ func (r *race) start(entrants []entrant) (waiting []entrant, due time.Time) {
 		if own.Err() != nil {
 			continue
 		}
-		if at := r.began.Add(e.delayed(r.witnessed)); r.running > 0 && time.Now().Before(at) {
+		if at := r.began.Add(r.delayed(e)); r.running > 0 && time.Now().Before(at) {
 			if waiting = append(waiting, e); due.IsZero() || at.Before(due) {
 				due = at
 			}
@@ -193,7 +200,7 @@ func (r *race) start(entrants []entrant) (waiting []entrant, due time.Time) {
 		r.running++
 		go func() {
 			r.fail(own, fault.Catch(func() error { return e.work(own, r) }))
-			r.update(func() { r.running-- })
+			r.update(func() { r.running, r.led = r.running-1, r.led || e.leads })
 		}()
 	}
 	return waiting, due

@@ -21,16 +21,10 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		return r.run(ctx, entrant{work: c.vacuous})
 	}
 	// Guessing lemmas begins with the samples, and makes way at once if those show that a witness exists.
-	proofDelay, searchDelay, parallelDelay := time.Duration(0), soon, 2*soon
+	lemmas, bmc, parallel := entrant{work: c.lemmas, proves: true}, entrant{work: c.bmc, delay: soon}, entrant{work: c.parallel, delay: 2 * soon}
+	induction, ic3 := entrant{work: c.induction, delay: time.Second, proves: true}, entrant{work: c.ic3, delay: 15 * soon, proves: true}
 	if q.Bound != model.Unbounded {
-		searchDelay, proofDelay, parallelDelay = 0, soon, time.Second
-	}
-	ic3Delay := 1500 * time.Millisecond
-	if heft := c.heft(); heft > 1 {
-		proofDelay, parallelDelay, ic3Delay = heft*proofDelay, heft*time.Second, heft*ic3Delay
-	}
-	if q.Sketch != nil {
-		searchDelay = 2 * soon
+		bmc.delay, lemmas.delay, parallel.delay = 0, soon, time.Second
 	}
 	// The lower bound serves only to show that a witness is a shortest one. Saying that there is none within
 	// the bound is left to the solver.
@@ -38,27 +32,31 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 		const long = 10
 		fewest := invariant.FewestMoves(c.system, q.Goal)
 		if r.fewest = fewest; fewest >= long && (q.Bound == model.Unbounded || fewest <= q.Bound) {
-			searchDelay, proofDelay, parallelDelay = 3*soon, 3*soon, 0
+			bmc.delay, lemmas.delay, parallel.delay = 3*soon, 3*soon, 0
 		}
 	}
 	var entrants []entrant
-	for _, e := range []struct {
-		method string
-		entrant
-	}{
-		{methodLemmas, entrant{c.lemmas, proofDelay, true}},
-		{methodBMC, entrant{c.bmc, searchDelay, false}},
-		{methodParallel, entrant{c.parallel, parallelDelay, false}},
-		{methodInduction, entrant{c.induction, c.inductionDelay(), true}},
-		{methodIC3, entrant{c.ic3, ic3Delay, true}},
-	} {
-		if c.uses(e.method) {
-			entrants = append(entrants, e.entrant)
+	enter := func(method string, e entrant) {
+		if c.uses(method) {
+			entrants = append(entrants, e)
 		}
 	}
-	if q.Sketch != nil && c.uses(methodBMC) {
-		entrants = append(entrants, entrant{work: c.sketch})
+	// Moves with inputs come from programs, whose steps are dear and whose invariants tend to be written to be inductive.
+	if heft := c.heft(); c.system.HasInputs && c.uses(methodInduction) {
+		enter(methodInduction, entrant{work: c.consequence, delay: lemmas.delay, proves: true, leads: true})
+		lemmas.delay, lemmas.follows = 2*heft*time.Second, true
+		induction.delay, induction.follows = lemmas.delay, true
+		parallel.delay, ic3.delay = heft*parallel.delay+(heft-1)*time.Second, 2*heft*ic3.delay
 	}
+	if q.Sketch != nil {
+		enter(methodBMC, entrant{work: c.sketch})
+		bmc.delay += 2 * soon
+	}
+	enter(methodLemmas, lemmas)
+	enter(methodBMC, bmc)
+	enter(methodParallel, parallel)
+	enter(methodInduction, induction)
+	enter(methodIC3, ic3)
 	return r.run(ctx, entrants...)
 }
 
@@ -76,9 +74,7 @@ func (c *Checker) weigh() time.Duration {
 			roots = append(roots, update.Value)
 		}
 	}
-	size := 0
-	term.Walk(func(*term.Term) bool { size++; return true }, roots...)
-	return time.Duration(1 + size/light)
+	return time.Duration(1 + term.Size(roots...)/light)
 }
 
 // vacuous proves a goal that has folded to false unreachable, for which no invariant is needed.

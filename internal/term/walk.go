@@ -101,6 +101,12 @@ func Walk(visit func(*Term) bool, roots ...*Term) {
 	}
 }
 
+// Size counts the distinct terms under some roots.
+func Size(roots ...*Term) (size int) {
+	Walk(func(*Term) bool { size++; return true }, roots...)
+	return size
+}
+
 // Vars lists the variables under the roots, each once.
 func Vars(roots ...*Term) []*Term {
 	var vars []*Term

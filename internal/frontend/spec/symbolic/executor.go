@@ -117,7 +117,7 @@ func (x *executor) attempt(operations int, work func()) (done bool) {
 	x.deadline = min(outer, x.work+operations)
 	defer func() {
 		cause := recover()
-		if x.deadline = outer; cause == (overspent{}) {
+		if x.deadline = outer; cause == (overspent{}) && x.work <= outer {
 			x.place, x.inputs = where, x.inputs[:inputs]
 		} else if cause != nil {
 			panic(cause)

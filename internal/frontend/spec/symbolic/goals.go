@@ -45,8 +45,12 @@ func (e *Encoder) Claim(claim *tree.Claim) Goal {
 // someBinding says that a claim's outcomes pass a test for some values of its binders. Induction wants a goal
 // without variables, so it writes those values and the claim's choices out if they are not too many.
 func (x *executor) someBinding(claim *tree.Claim, test func(outcomes) *term.Term) (goal *term.Term) {
-	const writingOut = MaxWork / 4
 	x.pos = claim.Pos
+	// A solver does far better with one copy of a large recursion than with one for each binding.
+	writingOut := MaxWork / 4
+	if recurs(x.program.EffectsOf(claim.Body)) {
+		writingOut = 100_000
+	}
 	var from func(binders []tree.Binder, s state) *term.Term
 	from = func(binders []tree.Binder, s state) *term.Term {
 		if len(binders) == 0 {

@@ -23,14 +23,20 @@ func (m *memo) under(d *datum) *memo {
 	return m.next[d]
 }
 
+// recurs reports whether a recursive routine may be called.
+func recurs(effects tree.Effects) bool {
+	for callee := range effects.Calls {
+		if callee.Recursive {
+			return true
+		}
+	}
+	return false
+}
+
 // remembered executes a call only once if it changes nothing and chooses nothing. It must not lead to a recursion
 // either, whose outcomes depend on the calls in progress.
 func (x *executor) remembered(r *tree.Routine, args, globals []*datum) outcomes {
-	pure := len(r.Effects.Writes) == 0
-	for callee := range r.Effects.Calls {
-		pure = pure && !callee.Recursive
-	}
-	if !pure {
+	if len(r.Effects.Writes) > 0 || recurs(r.Effects) {
 		return x.body(r, args, globals)
 	}
 	if x.memos[r] == nil {

@@ -26,6 +26,7 @@ func (e *Encoder) System(ctx context.Context, sole func() []*value.Value) (*mode
 	system := &model.System{Terms: e.Builder, IsGuess: e.isGuess}
 	err := e.run(ctx, func(x *executor) {
 		x.start(system, sole)
+		x.expectHeaps(system)
 		for i, thread := range e.program.Threads {
 			x.threadMoves(system, i, thread)
 		}
@@ -74,6 +75,16 @@ func (x *executor) start(system *model.System, sole func() []*value.Value) {
 	}
 	system.Init = initial
 	x.kept(initial)
+}
+
+// expectHeaps says that no REF dangles. A module cannot say so itself, yet its invariants are seldom inductive
+// without it.
+func (x *executor) expectHeaps(system *model.System) {
+	for _, v := range x.program.Globals {
+		if sound := x.allocated(x.globals[v.Index], v.Type, state{globals: x.globals}); !sound.IsTrue() {
+			system.Expected = append(system.Expected, model.Expectation{Text: "every REF in " + v.Name + " is allocated", Holds: sound})
+		}
+	}
 }
 
 // anyCall chooses arguments for a routine, and says where they may be used.
