@@ -84,6 +84,8 @@ func TestErrors(t *testing.T) {
 		`APROC P() = x @= 1; SKIP`:                       "did you mean :=?",
 		`APROC P() = b @==> x := 1`:                      "did you mean the guard =>?",
 		`APROC P() = @P; SKIP`:                           "did you mean P()?",
+		`APROC P() = @nil := nil`:                        "cannot be assigned to",
+		`APROC P() = q.@head := 1`:                       "cannot be assigned to",
 		`POSSIBLE @x = 1`:                                "needs a name",
 		`% INVARIANT x @is small`:                        "a % INVARIANT comment is read as a formula",
 		`VAR count := 0 INVARIANT @cuont = 0`:            "cuont is not declared; did you mean count?",

@@ -77,13 +77,15 @@ func TestOptions(t *testing.T) {
 
 func TestErrorsAmongFiles(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                    "m.spec:1:1: there is no MODULE",
-		`INCLUDE "gone.spec"`:                 "m.spec:1:9: cannot include",
-		`INCLUDE "."`:                         "not a regular file",
-		`INCLUDE "bad.spec" MODULE A = END A`: "bad.spec:2:5: expected",
-		`INCLUDE "base.spec" ` + baseModule:   "m.spec:1:28: the module Base is declared twice",
-		`MODULE A EXTENDS A = END A`:          "A extends itself",
-		`MODULE A = END B`:                    "expected `A` after the END",
+		"":                                           "m.spec:1:1: there is no MODULE",
+		"MODULE A = % c\rINVARIANT false\nEND A":     "m.spec:1:15: this line ends in CR alone",
+		`INCLUDE "gone.spec"`:                        "m.spec:1:9: cannot include",
+		`INCLUDE "."`:                                "not a regular file",
+		`INCLUDE "bad.spec" MODULE A = END A`:        "bad.spec:2:5: expected",
+		`INCLUDE "base.spec" ` + baseModule:          "m.spec:1:28: the module Base is declared twice",
+		`MODULE A EXTENDS A = END A`:                 "A extends itself",
+		`MODULE A = SCOPE STRING = {} END A`:         "STRING would have no values",
+		`MODULE A = END B`:                           "expected `A` after the END",
 		`MODULE A EXTENDS Bas = END A ` + baseModule: "did you mean Base?",
 	} {
 		_, err := loadAmong(t, Options{}, "m.spec", text, "base.spec", baseModule, "bad.spec", "MODULE Bad =\nVAR 1\nEND Bad")
@@ -114,5 +116,15 @@ func TestTex(t *testing.T) {
 
 		_, err = loadAmong(t, Options{}, name, strings.Replace(saved, "lit := lit +", "lit := lot +", 1))
 		assert.ErrorContains(t, err, name+":21:29: lot is not declared")
+	}
+}
+
+func TestAnInvariantCommentOutsideEveryModule(t *testing.T) {
+	for text, place := range map[string]string{
+		"% INVARIANT false\nMODULE A = END A": "m.spec:1:13", "MODULE A = END A\n% INVARIANT false": "m.spec:2:13",
+	} {
+		models, err := loadAmong(t, Options{}, "m.spec", text)
+		require.NoError(t, err)
+		assert.ErrorContains(t, models[0].Warnings, place+": warning: this % INVARIANT comment is outside every module")
 	}
 }

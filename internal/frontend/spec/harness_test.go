@@ -14,13 +14,13 @@ import (
 )
 
 // loadSections loads a module M that has some sections, which start on line 2.
-func loadSections(sections string, scope ...string) ([]*model.Model, error) {
-	return load(&source.File{Name: "m.spec", Text: "MODULE M =\n" + sections + "\nEND M\n"}, Options{Scope: scope})
+func loadSections(sections string) ([]*model.Model, error) {
+	return load(&source.File{Name: "m.spec", Text: "MODULE M =\n" + sections + "\nEND M\n"}, Options{})
 }
 
-func mustLoadSections(t *testing.T, sections string, scope ...string) *model.Model {
+func mustLoadSections(t *testing.T, sections string) *model.Model {
 	t.Helper()
-	models, err := loadSections(sections, scope...)
+	models, err := loadSections(sections)
 	require.NoError(t, err)
 	return models[0]
 }

@@ -27,6 +27,8 @@ type library struct {
 	// tokens counts those of all files, and those of a module again each time that it is extended.
 	tokens int
 	errors source.Diagnostics
+	// warnings has those on the files, which belong to no one module.
+	warnings source.Diagnostics
 }
 
 // report keeps the errors among some diagnostics, each once: modules that extend one another share them.
@@ -45,6 +47,9 @@ func (lib *library) add(file *source.File) []*syntax.Module {
 	parsed, diagnostics := syntax.Parse(file)
 	if lib.report(diagnostics...); parsed == nil {
 		return nil
+	}
+	if len(lib.errors) == 0 {
+		lib.warnings = append(lib.warnings, diagnostics...)
 	}
 	if !lib.spend(parsed.Tokens, source.Pos{File: file}) {
 		return nil

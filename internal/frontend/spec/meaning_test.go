@@ -103,6 +103,7 @@ func TestModules(t *testing.T) {
 		{"possible", "VAR x := 0 APROC P() = x := 3 - x POSSIBLE p: x = …", "2", "", "3", "p:1"},
 		{"determinism", "FUNC F(y: Int) -> Int = RET y [] y > 6 => RET …", "7", "", "0", "deterministic.F:0"},
 		{"termination", "FUNC F(y: 0 .. 3) = y = 0 => RET 0 [*] RET F(…)", "y - 1", "", "y // 3", "terminates.F:0"},
+		{"a result's type from the first RET", "FUNC F(i: 0 .. 3) = i = 0 => RET 0 [*] RET F(i - 1) + 2 INVARIANT i: F(3) = …", "6", "", "5", "i:0"},
 		{"opaque types", "VAR a: T, b: T INVARIANT i: a = b …", "", "", "SCOPE T = 2", "i:0"},
 		{"strings", `VAR s: STRING INVARIANT i: s = "z" SCOPE STRING = …`, "{}", "", `{"y"}`, "i:0"},
 	})
@@ -144,6 +145,8 @@ func TestCuts(t *testing.T) {
 		{"rounds", step, "VAR y := 0 | DO y < 8 => y := y + 1 OD; x := 2", "i:1", "VAR y := 0 | DO y < 9 => y := y + 1 OD; x := 2", "scope-exceeded:0"},
 		{"recursion", step + "APROC Q(y: Int) = y = 0 => x := 2 [*] Q(y - 1) STEPS P", "Q(7)", "i:1", "Q(8)", "scope-exceeded:0"},
 		{"a cut is no second outcome", "FUNC F() -> Int = RET 1 [] …", "DO SKIP OD; RET 2", "scope-exceeded:0", "RET 2", "deterministic.F:0"},
+		{"a thread's loop on locals", "THREAD T = DO … OD", "SKIP", "scope-exceeded:0", "<< SKIP >>", ""},
+		{"a choice is never cut", step, "VAR y: Int | y = 8 => x := y [*] x := 2", "i:1", "VAR y := 8 | BEGIN x := y [*] x := 2 END", "scope-exceeded:0"},
 		{"a cut is no deadlock", "VAR x := 0 THREAD T = …", "x := 8", "scope-exceeded:0", "x = 8 => SKIP", "deadlock:0"},
 	})
 }
@@ -184,6 +187,24 @@ func TestTheStepsOfThreads(t *testing.T) {
 		{"tail calls go on for ever", one + "PROC Up() = x := (x + 1) // 3; Up() PROC Flip() = x := 1 - x; Flip()", "Flip()", "", "Up()", "p:2"},
 		{"a thread waits for another", "VAR x := 0 THREAD A = x = 1 => SKIP THREAD B = x := …", "1", "", "2", "deadlock:1"},
 	})
+}
+
+func TestAThreadsStepsAreDescribed(t *testing.T) {
+	m := mustLoadSections(t, `VAR x := 0
+		APROC Swap(y: Int) -> Int = VAR old := x | x := y; RET old
+		PROC Twice(y: Int) = x := y;
+			x := x + y
+		THREAD T = VAR y := Swap(1) | Twice(y + 2); x := y
+		POSSIBLE p: x = 2`)
+	trace := answersOf(t, m, engine.Explicit)["p"].Witness
+	var told []string
+	for _, step := range trace.Steps {
+		told = append(told, fmt.Sprintf("%d %s %s(%s) %s", step.Pos.Line(), step.Thread, step.Move, step.Args[0].Value.Text, step.Outcome))
+	}
+	for _, binding := range trace.Final {
+		told = append(told, binding.Name+" = "+binding.Value.Text)
+	}
+	assert.Equal(t, []string{"6 T Swap(1) returns 0", "4 T Twice(2) ", "x = 2", "T.y = 0", "T.Twice.y = 2"}, told)
 }
 
 func TestSampleModules(t *testing.T) {

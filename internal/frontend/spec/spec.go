@@ -53,7 +53,7 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 			machine := interp.New(program)
 			lib.checkInitial(machine)
 			m := newModel(program, machine, 0)
-			m.File, m.Warnings = file.Name, warnings
+			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings)
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
 		}
 	}
@@ -89,8 +89,10 @@ func (lib *library) choose(file *source.File, own []*syntax.Module, name string)
 	}
 	switch start := (source.Pos{File: file}); {
 	case len(lib.errors) > 0:
-	case len(own) == 0:
+	case len(own) == 0 && syntax.IsTex(file):
 		lib.report(source.Errorf(start, "there is no MODULE here; in a .tex file one must be inside a verbatim block"))
+	case len(own) == 0:
+		lib.report(source.Errorf(start, "there is no MODULE here; only a file's own modules are checked"))
 	case name != "":
 		lib.report(source.Errorf(start, "there is no module %s in this file, which has %s%s",
 			name, strings.Join(names, ", "), source.DidYouMean(name, names)))

@@ -220,6 +220,9 @@ func (c *checker) define() {
 	}
 	c.actions()
 	c.claims()
+	if len(p.Scope.Strings) == 0 && c.errors == 0 {
+		c.report(source.Errorf(m.Name.Pos, "STRING would have no values, since %s has no literals; give the setting at least one", m.Name.Text))
+	}
 	if p.Scope.Seq < 0 {
 		p.Scope.Seq = max(defaultSeq, c.longest)
 	}

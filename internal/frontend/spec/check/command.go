@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"bmc/internal/frontend/spec/syntax"
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/frontend/spec/types"
@@ -139,6 +141,9 @@ func (c *checker) assignment(written *syntax.Cmd, in *env) *tree.Cmd {
 		if depth++; depth > MaxPlace {
 			c.fail(written.Place.Pos, "this is past the limit on a place's selectors, %d", MaxPlace)
 		}
+		if !slices.Contains([]tree.Op{tree.Apply, tree.Deref, tree.At, tree.Field, tree.Convert}, place.Op) {
+			c.fail(written.Place.Pos, "this cannot be assigned to; a place is a variable, f(x), r.field or r^")
+		}
 		whole := place.Args[0]
 		switch place.Op {
 		case tree.Apply, tree.Deref:
@@ -148,10 +153,8 @@ func (c *checker) assignment(written *syntax.Cmd, in *env) *tree.Cmd {
 		case tree.Field:
 			changed = tree.NewExpr(tree.SetField, whole.Type, whole, changed)
 			changed.Index = place.Index
-		case tree.Convert:
-			changed = c.convert(changed, whole.Type)
 		default:
-			c.fail(written.Place.Pos, "this cannot be assigned to; a place is a variable, f(x), r.field or r^")
+			changed = c.convert(changed, whole.Type)
 		}
 	}
 	if place.Var.Const {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -22,7 +23,7 @@ func (m *Machine) Exceeded() Finder {
 	return m.finder(func(r *run, found func(model.Evidence)) {
 		look := func(what func() string, outcomes ...outcome) {
 			if i := slices.IndexFunc(outcomes, isCut); i >= 0 {
-				pos := outcomes[i].at.Pos
+				pos := cmp.Or(outcomes[i].at.Pos, m.program.Pos)
 				found(model.Evidence{Because: []string{fmt.Sprintf("a branch of %s is cut at %s:%d, where %s",
 					what(), filepath.Base(pos.File.Name), pos.Line(), m.whyCut(outcomes[i]))}})
 			}

@@ -11,8 +11,8 @@ import (
 // meets none, it ends as the command does, except that a RET raises.
 func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 	if t.size++; t.size > MaxThreadSize || t.refused {
-		return t.refuse(t.Thread.Pos, "%s takes the threads past the limit on their size, %d commands with their PROCs written out",
-			t.Thread.Name, MaxThreadSize)
+		return t.refuse(t.Pos, "%s takes the threads past the limit on their size, %d commands with their PROCs written out",
+			t.Name, MaxThreadSize)
 	}
 	switch c.Verb {
 	case tree.Sequence:
@@ -25,7 +25,7 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 		return t.otherwise(c.Parts[0], c.Parts[1:], k)
 	case tree.Loop:
 		round := t.front(c.Parts[0], t.then(c, k))
-		return tree.Then(tree.NewCmd(tree.Loop, round), t.instead(round, tree.Then(), c.Pos, k))
+		return tree.Then(&tree.Cmd{Verb: tree.Loop, Pos: c.Pos, Parts: []*tree.Cmd{round}}, t.instead(round, tree.Then(), c.Pos, k))
 	case tree.Except:
 		body := t.front(c.Parts[0], t.push(continuation{except: c, rest: k}))
 		return t.catching(body, c.Names, func() *tree.Cmd { return t.front(c.Parts[1], k) })

@@ -67,7 +67,7 @@ func (t *threading) point(k *continuation) int {
 	if _, known := t.points[k]; !known {
 		t.points[k], t.rests = len(t.rests), append(t.rests, k)
 		if t.places++; t.places > MaxPoints {
-			t.refuse(t.Thread.Pos, "%s takes the threads past the limit on places where they can rest, %d", t.Thread.Name, MaxPoints)
+			t.refuse(t.Pos, "%s takes the threads past the limit on places where they can rest, %d", t.Name, MaxPoints)
 		}
 	}
 	return t.points[k]
@@ -150,12 +150,15 @@ func (t *threading) keepers(steps []*tree.Cmd, live []varSet) ([]*tree.Var, map[
 		if base == "" {
 			base = "result"
 		}
+		if taken[base] {
+			base = t.owner(local) + base
+		}
 		name := base
 		for n := 2; taken[name]; n++ {
 			name = fmt.Sprintf("%s#%d", base, n)
 		}
 		taken[name], locals = true, append(locals, local)
-		kept[local] = t.AddGlobal(&tree.Var{Name: t.Thread.Name + "." + name, Pos: local.Pos, Type: local.Type, Shared: true, Thread: t.Thread})
+		kept[local] = t.AddGlobal(&tree.Var{Name: t.Name + "." + name, Pos: local.Pos, Type: local.Type, Shared: true, Thread: t.Thread})
 	}
 	for _, step := range steps {
 		step.Any(func(c *tree.Cmd) bool {
@@ -167,4 +170,14 @@ func (t *threading) keepers(steps []*tree.Cmd, live []varSet) ([]*tree.Var, map[
 		})
 	}
 	return locals, kept
+}
+
+// owner is "P." for a local of the PROC P, and otherwise "".
+func (t *threading) owner(local *tree.Var) string {
+	for _, r := range t.Routines {
+		if r.Kind == tree.Proc && (slices.Contains(r.Params, local) || r.Body.Any(func(c *tree.Cmd) bool { return c.Var == local })) {
+			return r.Name + "."
+		}
+	}
+	return ""
 }

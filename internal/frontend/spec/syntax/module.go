@@ -27,6 +27,17 @@ func (p *parser) topLevel(file *File) {
 			p.next()
 		}
 	}
+	p.skipConjuncts(len(p.file.Text))
+}
+
+// skipConjuncts passes over the "% INVARIANT" comments before an offset, which are in no module.
+func (p *parser) skipConjuncts(end int) {
+	for ; len(p.conjuncts) > 0 && p.conjuncts[0][0].start < end; p.conjuncts = p.conjuncts[1:] {
+		if p.warnings == nil {
+			p.warnings = source.Diagnostics{source.Warningf(source.Pos{File: p.file, Offset: p.conjuncts[0][0].start},
+				"this %% INVARIANT comment is outside every module, so it is not checked")}
+		}
+	}
 }
 
 func (p *parser) module() *Module {
@@ -73,10 +84,7 @@ func (p *parser) resume(m *Module) bool {
 // commentInvariants gives a module the conjuncts of the "% INVARIANT" comments between two offsets.
 func (p *parser) commentInvariants(m *Module, start, end int) {
 	outer := p.cursor
-	for ; len(p.conjuncts) > 0 && p.conjuncts[0][0].start < end; p.conjuncts = p.conjuncts[1:] {
-		if p.conjuncts[0][0].start < start {
-			continue
-		}
+	for p.skipConjuncts(start); len(p.conjuncts) > 0 && p.conjuncts[0][0].start < end; p.conjuncts = p.conjuncts[1:] {
 		p.read(p.conjuncts[0])
 		m.Tokens += len(p.tokens)
 		errors := len(p.errors)

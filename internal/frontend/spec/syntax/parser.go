@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,14 +16,21 @@ const (
 	MaxErrors   = 20      // reported in one run
 )
 
+// loneReturn is a line end that an editor may show, but that would not end a comment.
+var loneReturn = regexp.MustCompile(`\r[^\r\n]`)
+
 // Parse reads a file: the modules in its verbatim blocks if it is named *.tex, and otherwise all of it.
 func Parse(file *source.File) (*File, source.Diagnostics) {
 	if len(file.Text) > MaxFileSize {
 		return nil, source.Diagnostics{source.Errorf(source.Pos{File: file},
 			"the file is larger than the limit for Spec, %d MiB", MaxFileSize>>20)}
 	}
+	if at := loneReturn.FindStringIndex(file.Text); at != nil {
+		return nil, source.Diagnostics{source.Errorf(source.Pos{File: file, Offset: at[0]},
+			"this line ends in CR alone; save the file with LF or CRLF line ends")}
+	}
 	stretches := []stretch{{0, len(file.Text)}}
-	if strings.EqualFold(filepath.Ext(file.Name), ".tex") {
+	if IsTex(file) {
 		stretches = texModules(file)
 	}
 	p, parsed := &parser{file: file}, &File{}
@@ -36,7 +43,7 @@ func Parse(file *source.File) (*File, source.Diagnostics) {
 		p.conjuncts, parsed.Tokens = l.conjuncts, parsed.Tokens+l.count
 		p.topLevel(parsed)
 	}
-	return parsed, p.errors
+	return parsed, append(p.errors, p.warnings...)
 }
 
 // ParseSettings reads a file that holds only the body of a SCOPE section.
@@ -54,9 +61,9 @@ func ParseSettings(file *source.File) ([]Setting, source.Diagnostics) {
 type parser struct {
 	file *source.File
 	cursor
-	conjuncts [][]token
-	depth     int
-	errors    source.Diagnostics
+	conjuncts        [][]token
+	depth            int
+	errors, warnings source.Diagnostics
 }
 
 // cursor is a place in a list of tokens, whose last is an endToken.

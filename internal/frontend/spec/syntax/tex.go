@@ -1,10 +1,15 @@
 package syntax
 
 import (
+	"path/filepath"
 	"regexp"
+	"strings"
 
 	"bmc/internal/source"
 )
+
+// IsTex reports whether a file is named as LaTeX.
+func IsTex(file *source.File) bool { return strings.EqualFold(filepath.Ext(file.Name), ".tex") }
 
 // stretch is a part of a file, by offsets.
 type stretch struct{ start, end int }
