@@ -17,6 +17,9 @@ func swap(a, b int) renaming { return renaming{a: b, b: a} }
 
 // generators returns renamings from which every permutation of a class can be composed.
 func generators(class []int) []renaming {
+	if len(class) < 2 {
+		return nil
+	}
 	all := []renaming{swap(class[0], class[1])}
 	if len(class) > 2 {
 		rotation := renaming{}
