@@ -86,6 +86,9 @@ func (s site) guarded(depth int) string {
 
 // assignment changes a variable or a part of one, or returns "".
 func (s site) assignment() string {
+	if s.lean && s.writes && len(s.locals) > 0 && s.oneIn(3) {
+		return s.show(s.locals[len(s.locals)-1])
+	}
 	targets := s.locals
 	if s.writes && (len(targets) == 0 || !s.oneIn(6)) {
 		targets = s.globals

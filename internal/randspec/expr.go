@@ -246,6 +246,10 @@ func (s site) formula() string {
 		m.add(4, func() string { return infix(s.operand(t), pick(s.generator, "<", "<=", ">", ">="), s.expr(t)) })
 	}
 	switch t.kind {
+	case seq:
+		m.add(3, func() string {
+			return infix(s.operand(t)+".size", pick(s.generator, "<", "<=", ">", ">=", "="), fmt.Sprint(s.IntN(s.seq+2)))
+		})
 	case set:
 		m.add(4, func() string { return infix(s.value(t.key), "IN", s.operand(t)) })
 	case function:

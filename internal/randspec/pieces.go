@@ -50,7 +50,11 @@ func (s site) split(next func(site) string) string {
 
 // measure is a command whose effect depends on the end of the innermost variable, which is a sequence.
 func (s site) measure() string {
-	last := s.locals[len(s.locals)-1].name
+	innermost := s.locals[len(s.locals)-1]
+	if s.lean && s.writes && s.oneIn(2) {
+		return pick(s.generator, s.show(innermost), block("%s => %s", s.contains(s.table, innermost.name), s.show(innermost)))
+	}
+	last := innermost.name
 	test := pick(s.generator, infix(last+".size", pick(s.generator, "=", ">"), fmt.Sprint(s.IntN(2*s.seq+1))),
 		infix(last+".last", "=", s.literal(s.path.elem)), s.contains(s.table, last))
 	return block("%s => %s [*] %s", test, s.command(0), s.command(0))

@@ -18,7 +18,7 @@ import (
 // Text is the module for a seed.
 func Text(seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.lean = g.oneIn(3)
+	g.lean = !g.oneIn(3)
 	g.line("MODULE Random[Item] =")
 	g.declareTypes()
 	g.declareGlobals()
@@ -29,23 +29,6 @@ func Text(seed uint64) string {
 	}
 	g.line("END Random")
 	return g.text.String()
-}
-
-func (g *generator) declareLean() {
-	g.declareSome("FUNC", 1, 2)
-	r := g.signature("APROC")
-	s := g.inside(r)
-	if s.depth = 3; g.oneIn(2) {
-		g.define(r, s.command(3))
-	} else {
-		v := pick(g, g.globals...)
-		g.define(r, block("%s := %s [*] %s", v.name, s.operationOrRead(v.typ), s.effect(0)))
-	}
-	g.line("STEPS %s", r.name)
-	for i := range 4 {
-		s := g.site(g.IntN(2))
-		g.line("%s q%d: %s", []string{"INVARIANT", "POSSIBLE"}[i%2], i, s.formula())
-	}
 }
 
 func (g *generator) declareFull() {
@@ -87,8 +70,7 @@ type generator struct {
 	boolean, integer *typ
 	// path and table, if not nil, are a sequence and a collection that has it as its key.
 	path, table *typ
-	// lean says that the module has one action and starts in many states, so that no cut hides behind another.
-	lean bool
+	lean        bool
 	// constants are never assigned to. Anchors has a variable for each type that has no literal.
 	globals, constants []variable
 	anchors            map[kind]string

@@ -90,7 +90,7 @@ func (g *generator) declareTypes() {
 	g.seq, g.refs = pick(g, 1, 2, 2, 2, 3), 1+g.IntN(3)
 	low, items := pick(g, 0, 0, -1, -2, 1), pick(g, 1, 2, 2, 3)
 	high := low + 2 + g.IntN(3)
-	g.line(`SCOPE SEQ = %d, REF = %d, Int = %d .. %d, DEPTH = %d, Item = %d`, g.seq, g.refs, low, high, pick(g, 1, 2, 3, 3, 4), items)
+	g.line(`SCOPE SEQ = %d, REF = %d, Int = %d .. %d, DEPTH = %d, Item = %d`, g.seq, g.refs, low, high, pick(g, 1, 2, 3, 3, 4, 4), items)
 	g.add(&typ{kind: null, name: "NULL", count: 1})
 	g.boolean = g.add(&typ{kind: boolean, name: "Bool", count: 2})
 	g.integer = g.add(&typ{kind: integer, name: "Int", low: low, high: high, count: float64(high - low + 1)})
