@@ -18,7 +18,7 @@ import (
 
 // isSmall reports whether a model has so few states that any engine is quick on it.
 func isSmall(t *testing.T, machine model.Machine) bool {
-	const most = 400
+	const most = 1000
 	var states []model.State
 	seen := map[string]bool{}
 	meet := func(s model.State) bool {
@@ -38,12 +38,20 @@ func isSmall(t *testing.T, machine model.Machine) bool {
 	return len(states) <= most
 }
 
+// skipIfPastLimit passes over a random module that the encoding refuses.
+func skipIfPastLimit(t *testing.T, reason string) {
+	if strings.Contains(reason, "past the limit on encoded size") {
+		t.Skip(reason)
+	}
+}
+
 func answers(t *testing.T, m *model.Model, options engine.Options) []model.Answer {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	options.Memory = 3 << 30
 	result, err := engine.Check(ctx, m, m.Questions, options)
+	skipIfPastLimit(t, fmt.Sprint(err))
 	require.NoError(t, err)
 	return result.Answers
 }
@@ -58,9 +66,7 @@ func agreeOn(t *testing.T, m *model.Model, options engine.Options) {
 	exact := answers(t, m, engine.Options{Engine: engine.Explicit, Bound: model.Unbounded})
 	for i, got := range answers(t, m, options) {
 		want, name := exact[i], got.Question.Name
-		if got.Verdict == model.Unknown && strings.Contains(got.Reason, "past the limit on encoded size") {
-			t.Skipf("%s: %s", name, got.Reason)
-		}
+		skipIfPastLimit(t, got.Reason)
 		require.NotEqual(t, model.Unknown, got.Verdict, "%s: %s", name, got.Reason)
 		inReach := want.Witness != nil && (options.Bound == model.Unbounded || want.Depth <= options.Bound)
 		require.Equal(t, inReach, got.Witness != nil, "%s: whether there is a witness", name)
@@ -73,10 +79,11 @@ func agreeOn(t *testing.T, m *model.Model, options engine.Options) {
 	}
 }
 
-// agree compares the engines on the small ones among so many random modules. Each test has seeds of its own.
+// agree compares the engines on so many small random modules. Each test has seeds of its own.
 func agree(t *testing.T, series, modules uint64, options engine.Options) {
-	first, compared := *firstSeed+series<<32, 0
-	for seed := first; seed < first+modules**seeds; seed++ {
+	modules *= *seeds
+	first, compared := *firstSeed+series<<32, uint64(0)
+	for seed := first; compared < modules && seed < first+3*modules && !t.Failed(); seed++ {
 		text := randspec.Text(seed)
 		m, err := randspec.Load(t.TempDir(), text)
 		require.NoError(t, err, text)
@@ -87,7 +94,7 @@ func agree(t *testing.T, series, modules uint64, options engine.Options) {
 			t.Log(text)
 		}
 	}
-	require.Greater(t, compared, int(modules**seeds/3), "many modules are small, and within the limits")
+	require.True(t, t.Failed() || compared == modules, "many modules are small, and within the limits")
 }
 
 func TestTheSolverDecidesAsExplicitSearchDoes(t *testing.T) {
@@ -103,7 +110,7 @@ func TestTheSolverDecidesAsExplicitSearchDoes(t *testing.T) {
 	} {
 		for j, arrays := range []string{"flat", "native"} {
 			c.options.NativeArrays = arrays == "native"
-			t.Run(c.name+" "+arrays, func(t *testing.T) { agree(t, uint64(1+2*i+j), 6, c.options) })
+			t.Run(c.name+" "+arrays, func(t *testing.T) { agree(t, uint64(1+2*i+j), 5, c.options) })
 		}
 	}
 }

@@ -3,6 +3,7 @@ package symbolic_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bmc/internal/engine"
@@ -86,6 +87,55 @@ var corners = map[string]string{
 		INIT DO VAR k | ~f!k => f(k) := 2 - k OD
 		APROC Turn(k) = << f(k) := f(f(k)) >>
 		INVARIANT moved: f(0) # 0`,
+	"a constant key out of scope, and then one that is computed": `
+		SCOPE Int = 0 .. 2
+		VAR s: SET[Int]  size: 0 .. 5 := 0
+		APROC Count(i: Int) = << size := (s + {3} + {i + 1}).size >>`,
+	"sets with different bounds on their keys": `
+		TYPE Few = 0 .. 1  More = 0 .. 2
+		VAR few: SET[Few]  more: SET[More]
+		APROC Copy(b: Bool, k: More) = << VAR s: SET[Int] := {} |
+			BEGIN b => s := few + {k} [*] s := more END; more := s >>`,
+	"pieces whose lengths depend on one condition": `
+		TYPE P = SEQ[Bool]
+		VAR p  size: 0 .. 7 := 0
+		APROC Join(b: Bool) = << VAR p1, p2 | p = p1 + p2 =>
+			BEGIN b => p1 := p1 ++ b; p2 := p2 ++ b [*] p1 := p1.tail; p2 := p2.tail END;
+			VAR p3 := p1 + p2 | p3.size < 4 => size := p3.size [*] size := 7 >>`,
+	"a sequence that is known to be a key": `
+		TYPE P = SEQ[Bool]
+		VAR s: SET[P] := {{true, false}, {true}}  at: P := {}
+		APROC Find(p, b: Bool) = << VAR p1 := p ++ b | p1 IN s => at := p1 >>`,
+	"arguments and results that grow below the first level": `
+		SCOPE Int = 0 .. 3, DEPTH = 4
+		VAR n: 0 .. 40 := 0
+		FUNC Down(i: Int, sum: Int) -> Int = i = 0 => RET sum [*] RET Down(i - 1, sum + 10)
+		FUNC Up(i: Int) -> Int = i = 0 => RET 0 [*] i = 1 => RET Up(0) [*] RET Up(i - 1) + 10
+		FUNC Mixed(i: Int) -> Int = i = 3 => RET Mixed(2) + 1 [*] i = 2 => RET Mixed(1) + 1 [*] i = 1 => RET 30 [*] RET Mixed(i)
+		APROC Go(i: Int) = << n := Down(i, 0) >>
+		APROC Come(i: Int) = << n := Up(i) >>
+		APROC Stay(i: Int) = << n := Mixed(i) >>`,
+	"a tail call without an outcome, before an alternative": `
+		SCOPE Int = 0 .. 3, DEPTH = 4
+		VAR n: Int := 0
+		FUNC Last(i: Int) -> Int = i > 0 => BEGIN RET Last(i - 1) [*] RET i END
+		APROC Go(i: Int) = << n := Last(i) [*] n := 3 >>`,
+	"a call that comes again in another state": `
+		SCOPE DEPTH = 4
+		VAR n: 0 .. 3
+		APROC Drain() = << n = 0 => SKIP [*] n := n - 1; Drain() >>`,
+	"one call on both sides of an assignment": `
+		VAR n: 0 .. 3 := 0  m: 0 .. 6 := 0
+		FUNC Get() -> Int = RET n
+		APROC Twice() = << VAR before := Get() | n := (n + 1) // 4; m := before + Get() >>`,
+	"a cut under a quantifier": `
+		SCOPE Int = 0 .. 3, DEPTH = 2
+		VAR n: Int
+		FUNC Even(i: Int) -> Bool = i = 0 => RET true [*] RET ~Even(i - 1)
+		APROC Go() = << (EXISTS i: 0 .. 1 | n > 0 /\ Even(n + i)) => n := 0 [*] n := 1 >>`,
+	"a local that is another constant in the next round": `
+		VAR n: 0 .. 3 := 0
+		THREAD t = VAR k := 1 | DO n := k; k := 3 - k OD`,
 }
 
 func TestCornersAreEncodedAsTheyAreInterpreted(t *testing.T) {
@@ -93,6 +143,7 @@ func TestCornersAreEncodedAsTheyAreInterpreted(t *testing.T) {
 	for name, body := range corners {
 		text := "MODULE Corner =\n" + body + "\nEND Corner"
 		t.Run(name, func(t *testing.T) {
+			t.Cleanup(func() { assert.False(t, t.Skipped(), "a corner is within the limits") })
 			var counts tally
 			require.NoError(t, compare(t.Context(), text, most, &counts))
 			require.Positive(t, counts.edges)
@@ -103,7 +154,7 @@ func TestCornersAreEncodedAsTheyAreInterpreted(t *testing.T) {
 				agreeOn(t, m, engine.Options{Bound: model.Unbounded, NativeArrays: native})
 			}
 			symbolic.LimitEffort(t, 0)
-			require.NoError(t, compare(t.Context(), text, most, &counts))
+			require.NoError(t, compare(t.Context(), text, limits{most.states, most.work / 4}, &counts))
 		})
 	}
 }

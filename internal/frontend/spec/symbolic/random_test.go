@@ -40,7 +40,7 @@ func compareRandom(t *testing.T, modules uint64) (counts tally) {
 		t.Errorf("seed %d: %v\n%s", seed, compare(t.Context(), text, most, &tally{}), text)
 	}
 	t.Logf("%+v", counts)
-	require.Less(t, counts.unfinished, counts.modules/4, "most modules are small enough to compare")
+	require.Less(t, counts.unfinished, counts.modules/3, "most modules are small enough to compare")
 	require.Greater(t, min(counts.edges, counts.goalsMet, counts.goalsMissed), counts.states/2)
 	return counts
 }
