@@ -133,6 +133,7 @@ func (s site) uses(callee *routine) string {
 		body = block("%s; %s; %s", body, s.assignment(), use())
 	case s.oneIn(3) && callee.keyword == "FUNC" && len(first) > 0:
 		v := s.variable(first[0].typ)
+		s.writes = false
 		test := infix(strings.Replace(call, first[0].name, v.name, 1), pick(s.generator, "=", "#"), s.expr(callee.result))
 		body = block("(%s %v | %s) => seen := 1 [*] seen := 2", pick(s.generator, "ALL", "EXISTS"), v, test)
 	}
