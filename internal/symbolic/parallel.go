@@ -18,19 +18,21 @@ import (
 func (c *Checker) parallel(ctx context.Context, r *race) error {
 	// A large formula takes long even where it is easy.
 	patience := c.heft()*c.heft()*300*time.Millisecond + time.Duration(len(c.system.Moves))*4*time.Millisecond
-	for depth := 1; ; depth, patience = 2*depth, 2*patience {
+	for attempt, depth := 0, 1; ; attempt, depth, patience = attempt+1, 2*depth, 2*patience {
+		// Where two attempts have not done it, the system is seldom wide, and the other methods need the time.
+		share := r.Share - solver.Share(min(max(attempt-1, 0), 2))
 		var err error
-		if depth, err = c.widenSteps(ctx, r, depth, patience); !errors.Is(err, solver.ErrImpatient) {
+		if depth, err = c.widenSteps(ctx, r, share, depth, patience); !errors.Is(err, solver.ErrImpatient) {
 			return err
 		}
 	}
 }
 
 // widenSteps asks at growing depths, and returns the last.
-func (c *Checker) widenSteps(ctx context.Context, r *race, depth int, patience time.Duration) (int, error) {
+func (c *Checker) widenSteps(ctx context.Context, r *race, share solver.Share, depth int, patience time.Duration) (int, error) {
 	// deepest keeps the search from running away from where a witness can still be found.
 	const deepest = 128
-	session, u := c.unroll(ctx, solver.Config{Share: r.Share}, encode.Options{Style: encode.Parallel, Moves: c.cone(r.Goal), Sure: true})
+	session, u := c.unroll(ctx, solver.Config{Share: share}, encode.Options{Style: encode.Parallel, Moves: c.cone(r.Goal), Sure: true})
 	defer session.Close()
 	for ; ctx.Err() == nil && session.Terms.Len() < mostTerms; depth += 1 + depth/3 {
 		last := r.Bound != model.Unbounded && depth >= r.Bound

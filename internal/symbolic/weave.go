@@ -14,8 +14,8 @@ import (
 
 // weave settles loops where so many moves are fair that a fair loop is too long to find in one piece. It finds
 // a loop that heeds only some of them, at first none, and adds detours from that loop's first state until each
-// move that is owed has been taken. Those that no detour takes are heeded from then on. If there is no loop even
-// with some fairness left out, there is none with all of it.
+// move that is owed has been taken. Of those that no detour takes a few are heeded from then on, since each may
+// lengthen the first loop. If there is no loop even with some fairness left out, there is none with all of it.
 func (c *Checker) weave(ctx context.Context, q Query, ranking *proof.Ranking) (*Finding, error) {
 	q.anyWitness = true
 	for heeded := []int{}; ; {
@@ -28,7 +28,7 @@ func (c *Checker) weave(ctx context.Context, q Query, ranking *proof.Ranking) (*
 		if err != nil || len(owed) == 0 {
 			return found, err
 		}
-		heeded = append(heeded, owed...)
+		heeded = append(heeded, owed[:min(len(owed), 1+len(heeded)/2)]...)
 	}
 }
 

@@ -72,6 +72,9 @@ func (e extent) plus(other extent) extent {
 	return extent{max(e.length, other.length), min(e.low, other.low), max(e.high, other.high)}
 }
 
+// unbounded is the panic that says that a recursion has no summary.
+type unbounded struct{}
+
 // extent measures a datum that is given a type. No extent covers a key that is out of scope.
 func (x *executor) extent(d *datum, t *types.Type) extent {
 	if t.Kind == types.Int {
@@ -87,7 +90,7 @@ func (x *executor) extent(d *datum, t *types.Type) extent {
 	})
 	for _, c := range d.entries() {
 		if !x.Implies(c.present, x.fits(c.key, t.Key, true)).IsTrue() {
-			x.refuse("this recursion is past the limit on encoded size, and its sets or functions can leave the scope; lower DEPTH")
+			panic(unbounded{})
 		}
 	}
 	return e
