@@ -43,7 +43,7 @@ func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error
 	options := explicit.Options{Bound: c.Bound, Memory: cmp.Or(c.Memory, soleMemory), Count: c.counts()}
 	if c.Engine == Auto {
 		if c.awaitTurn(ctx, symbolicEnded); ctx.Err() != nil {
-			return nil
+			return ctx.Err()
 		}
 		options.Memory = cmp.Or(c.Memory/2, joinedMemory)
 	}
