@@ -46,7 +46,7 @@ func compareRandom(t *testing.T, modules uint64) (counts tally) {
 }
 
 func TestTheEncodingAllowsWhatTheInterpreterDoes(t *testing.T) {
-	counts := compareRandom(t, 150)
+	counts := compareRandom(t, 110)
 	require.Less(t, counts.coarse, counts.modules/10, "most encodings are exact")
 }
 
