@@ -3,6 +3,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,8 +52,10 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 			return err
 		})
 	}
-	if options.Engine != Symbolic {
-		c.start(ctx, func() error { return c.search(ctx, symbolicEnded) })
+	if options.Engine == Auto {
+		c.start(ctx, func() error { return c.join(ctx, symbolicEnded) })
+	} else if options.Engine == Explicit {
+		c.start(ctx, func() error { return c.search(ctx, cmp.Or(c.Memory, soleMemory)) })
 	}
 	if options.Memory != 0 {
 		go c.watchMemory(ctx)

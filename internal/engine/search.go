@@ -19,9 +19,11 @@ const (
 	soleMemory   = 4 << 30
 )
 
-// awaitTurn leaves the questions to the solver for a second. Only its proofs can be shown, so it gets longer when they
-// are wanted. So it does for a bounded search of a Spec module, which it may take that second just to read.
-func (c *check) awaitTurn(ctx context.Context, symbolicEnded <-chan struct{}) {
+// join has explicit search take over what the solver leaves open for a second. Only the solver's proofs can be
+// shown, so it gets longer when they are wanted. So it does for a bounded search of a Spec module, which it may take
+// that second just to read.
+func (c *check) join(ctx context.Context, symbolicEnded <-chan struct{}) error {
+	const moment = 50 * time.Millisecond
 	wait := func(delay time.Duration, settled <-chan struct{}) {
 		select {
 		case <-time.After(delay):
@@ -30,24 +32,35 @@ func (c *check) awaitTurn(ctx context.Context, symbolicEnded <-chan struct{}) {
 		case <-ctx.Done():
 		}
 	}
-	switch wait(time.Second, nil); {
+	memory := cmp.Or(c.Memory/2, joinedMemory)
+	switch {
 	case c.Certify || c.Explain:
-		wait(9*time.Second, nil)
+		wait(10*time.Second, nil)
 	case c.model.Language == model.Spec && c.Bound != model.Unbounded:
+		wait(time.Second, nil)
 		wait(9*time.Second, c.board.findingsSettled)
+	case c.model.Language == model.Writ && c.Bound == model.Unbounded:
+		// A small model is searched whole in less time than a few solvers take to start, so look briefly first.
+		wait(moment, nil)
+		brief, stop := context.WithTimeout(ctx, moment)
+		defer stop()
+		if err := c.search(brief, memory); err != nil && brief.Err() == nil {
+			return err
+		}
+		wait(time.Second-2*moment, nil)
+	default:
+		wait(time.Second, nil)
 	}
+	return c.search(ctx, memory)
 }
 
 // search puts the open questions to explicit search.
-func (c *check) search(ctx context.Context, symbolicEnded <-chan struct{}) error {
-	options := explicit.Options{Bound: c.Bound, Memory: cmp.Or(c.Memory, soleMemory), Count: c.counts()}
-	if c.Engine == Auto {
-		if c.awaitTurn(ctx, symbolicEnded); ctx.Err() != nil {
-			return ctx.Err()
-		}
-		options.Memory = cmp.Or(c.Memory/2, joinedMemory)
-	}
+func (c *check) search(ctx context.Context, memory uint64) error {
+	options := explicit.Options{Bound: c.Bound, Memory: memory, Count: c.counts()}
 	questions := c.board.openQuestions()
+	if ctx.Err() != nil || len(questions) == 0 && !options.Count {
+		return ctx.Err()
+	}
 	options.Open = func(q *model.Question) bool { return c.board.entryOf[q].ctx.Err() == nil }
 	options.Progress = func(depth, states int) {
 		for _, q := range questions {

@@ -133,6 +133,11 @@ var corners = map[string]string{
 		VAR n: Int
 		FUNC Even(i: Int) -> Bool = i = 0 => RET true [*] RET ~Even(i - 1)
 		APROC Go() = << (EXISTS i: 0 .. 1 | n > 0 /\ Even(n + i)) => n := 0 [*] n := 1 >>`,
+	"a recursion whose sets leave the scope, so that it has no summary": `
+		SCOPE Int = 0 .. 3, DEPTH = 4
+		VAR n: 0 .. 9 := 0
+		FUNC F(i: Int, s: SET[Int]) -> Int = i = 0 => RET s.size [*] RET F(i - 1, s + {i + 1}) + F(i - 1, s) // 2
+		APROC Go(i: Int) = << n := F(i, {}) >>`,
 	"a local that is another constant in the next round": `
 		VAR n: 0 .. 3 := 0
 		THREAD t = VAR k := 1 | DO n := k; k := 3 - k OD`,
