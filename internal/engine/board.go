@@ -107,6 +107,13 @@ func (b *board) clearTo(q *model.Question, depth int) {
 	b.note(q, func(a *model.Answer) { a.Depth = max(a.Depth, depth) })
 }
 
+// cleared is the depth up to which an open question has no witness. It is -1 for one that is settled.
+func (b *board) cleared(q *model.Question) int {
+	depth := -1
+	b.note(q, func(a *model.Answer) { depth = a.Depth })
+	return depth
+}
+
 // giveUp records why an engine has stopped work on a question.
 func (b *board) giveUp(q *model.Question, reason error) {
 	b.note(q, func(a *model.Answer) { a.Reason = reason.Error() })

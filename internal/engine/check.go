@@ -111,6 +111,9 @@ func (c *check) fail(err error) {
 	if c.failure == nil {
 		c.failure = err
 	}
+	if limit := limitIn(err); limit != nil {
+		c.stop(limit)
+	}
 	c.stop(errors.New("the check failed"))
 }
 

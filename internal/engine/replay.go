@@ -31,6 +31,9 @@ func (c *check) settleWitness(ctx context.Context, answer model.Answer, shortest
 	if err != nil {
 		return fmt.Errorf("%w for %q: %w", errReplay, q.Name, err)
 	}
+	if cleared := c.board.cleared(q); len(path.Edges) <= cleared {
+		return fmt.Errorf("self-check failed: %q has a witness of %d moves, though it was clear up to %d", q.Name, len(path.Edges), cleared)
+	}
 	if answer.Witness, err = tell(own, machine, q, path); err != nil {
 		return err
 	}

@@ -71,6 +71,8 @@ func (c *check) search(ctx context.Context, memory uint64) error {
 		c.board.progress(Progress{Method: methodExplicit, Count: states, Unit: "states"})
 	}
 	options.Settle = func(q *model.Question, found explicit.Finding) {
+		// No later depth is clear for it, even if there is no time left to tell its witness.
+		questions = slices.DeleteFunc(slices.Clone(questions), func(other *model.Question) bool { return other == q })
 		if err := c.settleSearched(ctx, q, found); err != nil && ctx.Err() == nil {
 			c.fail(err)
 		}

@@ -148,6 +148,27 @@ func (r *Ranking) describe() []string {
 	return lines
 }
 
+// Loopless claims that a Ranking leaves no move for a loop.
+type Loopless struct {
+	checked
+	Ranking *Ranking
+}
+
+func (l *Loopless) premise() *Invariant { return l.Ranking.Invariant }
+
+func (l *Loopless) oblige(c *checker) {
+	r, system := l.Ranking, l.Ranking.Invariant.System
+	var left []*term.Term
+	for move, remains := range r.Remaining() {
+		if remains {
+			left = append(left, system.Terms.And(system.Moves[move].Guard, r.Region(len(r.Rounds))))
+		}
+	}
+	c.refuteAnywhere("a move that is not barred can fire outside the goal", system, r.Invariant, left...)
+}
+
+func (l *Loopless) describe() []string { return []string{"that leaves no move for a loop"} }
+
 // Routes claims that every state in some cubes can reach a goal.
 type Routes struct {
 	checked

@@ -22,7 +22,7 @@ var ErrWrong = errors.New("self-check failed: a proof is wrong")
 // Proof is some claims that together answer a question.
 type Proof []Claim
 
-// Claim is an *Invariant, an *Exclusion, an *Ending, a *Ranking or a *Routes.
+// Claim is an *Invariant, an *Exclusion, an *Ending, a *Ranking, a *Loopless or a *Routes.
 type Claim interface {
 	// premise is the invariant that the claim takes for granted, or nil.
 	premise() *Invariant

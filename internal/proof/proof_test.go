@@ -58,6 +58,7 @@ func twins(s *flat.System) (right, wrong map[string]proof.Claim) {
 		"k-induction":  never(1, isLost),
 		"ranking":      ranking(nil, stages(falling, start, finish, lose)),
 		"fair ranking": ranking([]int{finish}, stages(falling, start, finish, lose), proof.Round{Barred: []int{light, dim}}),
+		"no loop":      &proof.Loopless{Ranking: ranking([]int{finish}, stages(falling, start, finish, lose), proof.Round{Barred: []int{light, dim}})},
 		"routes":       routes(last, proof.Leg{Cube: flat.Cube{at(waiting)}, Move: start, Into: 0}),
 	}
 	wrong = map[string]proof.Claim{
@@ -70,6 +71,7 @@ func twins(s *flat.System) (right, wrong map[string]proof.Claim) {
 		"ranks that a move raises":            ranking(nil, stages(map[uint64]int{waiting: 1, running: 2})),
 		"a barred move that lowers nothing":   ranking(nil, stages(falling, start, light)),
 		"a fair ranking without its fairness": ranking(nil, stages(falling, start, finish, lose), proof.Round{Barred: []int{light, dim}}),
+		"no loop, though moves are left":      &proof.Loopless{Ranking: ranking(nil, stages(falling, start, finish, lose))},
 		"a route by a move that cannot fire":  routes(last, proof.Leg{Cube: flat.Cube{at(lost)}, Move: start, Into: 0}),
 		"a route that leads back into itself": routes(proof.Leg{Cube: flat.Cube{at(running), {Slot: 1, Equal: true}}, Move: light, Into: 1},
 			proof.Leg{Cube: flat.Cube{at(running), lit}, Move: dim, Into: 0}),

@@ -48,6 +48,11 @@ func (c *Checker) bar(q Query, moves []bool) *barrier {
 // complete reports whether every move is barred, so that there is no loop.
 func (b *barrier) complete() bool { return len(b.effects) == 0 }
 
+// loopless is the proof of that.
+func (b *barrier) loopless() proof.Proof {
+	return proof.Proof{b.ranking, &proof.Loopless{Ranking: b.ranking}}
+}
+
 // playRounds bars moves until no more can be.
 func (b *barrier) playRounds() {
 	for b.uses(methodRanking) && !b.complete() {

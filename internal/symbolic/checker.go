@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -93,25 +92,6 @@ func New(ctx context.Context, system *flat.System, config *Config) *Checker {
 	c.cheap, c.heft = sync.OnceValue(c.claimFacts), sync.OnceValue(c.weigh)
 	c.peers = &peers{ctx: ctx, done: make(chan struct{})}
 	return c
-}
-
-// claimFacts states the facts as an invariant, with one lemma for all that are renamings of each other.
-func (c *Checker) claimFacts() *proof.Invariant {
-	cheap, alike := &proof.Invariant{System: c.system}, map[string][]*term.Term{}
-	for _, cube := range c.facts().Never {
-		// Of a cube's renamings to the first members, take the same one for all.
-		images, _ := c.group().Images(cube, 0, 2)
-		front := slices.MinFunc(images, func(a, b flat.Cube) int { return strings.Compare(a.Key(), b.Key()) })
-		if alike[front.Key()] == nil {
-			cheap.Lemmas = append(cheap.Lemmas, proof.Lemma{Cube: front})
-		}
-		alike[front.Key()] = append(alike[front.Key()], c.system.Formula(cube...))
-	}
-	for i, lemma := range cheap.Lemmas {
-		cubes := alike[lemma.Cube.Key()]
-		cheap.Lemmas[i].Excluded, cheap.Lemmas[i].Renamed = c.system.Terms.Or(cubes...), len(cubes) > 1
-	}
-	return cheap
 }
 
 // Query is one question to a Checker.

@@ -123,10 +123,13 @@ func (c *Checker) searchLoopsHarder(ctx context.Context, q Query) (*Finding, err
 
 // conclude returns the ranking if it bars every move, and otherwise what a search among the rest finds.
 func (b *barrier) conclude(ctx context.Context, search func() (*Finding, error)) (*Finding, error) {
+	if b.complete() {
+		found := &Finding{Method: methodRanking, Proof: b.loopless()}
+		return found, found.Proof.Recheck(ctx, b.Pool)
+	}
 	// The search leaves the barred moves out of loops, so even a bounded answer rests on the ranking.
-	ranking := proof.Proof{b.ranking}
-	if err := ranking.Recheck(ctx, b.Pool); err != nil || b.complete() {
-		return &Finding{Method: methodRanking, Proof: ranking}, err
+	if err := (proof.Proof{b.ranking}).Recheck(ctx, b.Pool); err != nil {
+		return nil, err
 	}
 	return search()
 }

@@ -37,7 +37,7 @@ func (c *Checker) liveByStops(ctx context.Context, r *race) error {
 	if err := b.refine(ctx, r.Share-1); err != nil || !b.complete() {
 		return err
 	}
-	return c.prove(r, methodRanking, append(found.Proof, b.ranking)...)
+	return c.prove(r, methodRanking, append(found.Proof, b.loopless()...)...)
 }
 
 // liveByHelpfulMoves looks for some of the moves that neither loop nor stop short of the goal from any
@@ -58,7 +58,7 @@ func (c *Checker) liveByHelpfulMoves(ctx context.Context, r *race) error {
 			return err
 		}
 		if found.Proof != nil {
-			return c.prove(r, methodRanking, append(found.Proof, b.ranking)...)
+			return c.prove(r, methodRanking, append(found.Proof, b.loopless()...)...)
 		}
 		route, err := router.route(ctx, found.Witness)
 		if err != nil {

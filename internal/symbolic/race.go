@@ -40,7 +40,8 @@ type race struct {
 	// led says that the entrant which leads has ended.
 	led     bool
 	running int
-	failure error
+	// failure ends the race, and gaveUp is why some method ended without a finding.
+	failure, gaveUp error
 }
 
 // entrant is one method in a race. Its work may end without a finding.
@@ -111,10 +112,20 @@ func (r *race) concentrate() (ctx context.Context, first bool) {
 
 // fail ends the race with an error, unless that came from stopping some work or means only that it gave up.
 func (r *race) fail(work context.Context, err error) {
-	if err != nil && work.Err() == nil && !errors.Is(err, solver.ErrUnknown) {
+	switch {
+	case err == nil || work.Err() != nil:
+	case errors.Is(err, solver.ErrUnknown):
+		r.update(func() { r.gaveUp = err })
+	default:
 		r.update(func() { r.failure = err })
 	}
 }
+
+// exhausted says that every method has ended with no finding. It counts as solver.ErrUnknown.
+type exhausted struct{}
+
+func (exhausted) Error() string        { return "no method settled it" }
+func (exhausted) Is(target error) bool { return target == solver.ErrUnknown }
 
 // allows reports whether a run is within the bound.
 func (r *race) allows(run *flat.Run) bool {
@@ -159,7 +170,10 @@ func (r *race) run(ctx context.Context, entrants ...entrant) (*Finding, error) {
 			r.running, entrants = 0, nil
 		}
 		found, deadline := r.judge(len(entrants) > 0)
-		failure := r.failure
+		failure, gaveUp := r.failure, cmp.Or(r.gaveUp, error(exhausted{}))
+		if found != nil && found.Witness != nil && len(found.Witness.Firings) < max(r.clear+1, r.fewest) {
+			failure = errors.New("self-check failed: a witness has a length that was ruled out")
+		}
 		r.mu.Unlock()
 		switch {
 		case failure != nil:
@@ -169,7 +183,7 @@ func (r *race) run(ctx context.Context, entrants ...entrant) (*Finding, error) {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case deadline.IsZero():
-			return nil, solver.ErrUnknown
+			return nil, gaveUp
 		case len(entrants) > 0 && due.Before(deadline):
 			deadline = due
 		}
