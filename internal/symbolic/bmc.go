@@ -43,7 +43,7 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 		r.Progress(methodBMC, depth, "moves")
 		// A goal that has folded to false needs no query, but no answer is given without one.
 		goal := u.At(depth, r.Goal)
-		if !goal.IsFalse() || depth == r.Bound {
+		if session.SetShare(r.Share); !goal.IsFalse() || depth == r.Bound {
 			if run, err := runInto(session, u, goal); err != nil {
 				return err
 			} else if run != nil {
@@ -54,6 +54,9 @@ func (c *Checker) deepen(ctx context.Context, r *race, options encode.Options) e
 		r.clearTo(depth, methodBMC)
 		if depth == r.Bound || r.Bound == model.Unbounded && session.Terms.Len() > mostTerms {
 			return nil
+		}
+		if goal.IsFalse() && r.Bound == model.Unbounded { // it can only find that the runs end, which is rare
+			session.SetShare(r.Share - 2)
 		}
 		step := u.Extend()
 		session.Assert(step.Moved)

@@ -20,7 +20,7 @@ func (c *Checker) parallel(ctx context.Context, r *race) error {
 	patience := c.heft()*c.heft()*300*time.Millisecond + time.Duration(len(c.system.Moves))*4*time.Millisecond
 	for attempt, depth := 0, 1; ; attempt, depth, patience = attempt+1, 2*depth, 2*patience {
 		// Where two attempts have not done it, the system is seldom wide, and the other methods need the time.
-		share := r.Share - solver.Share(min(max(attempt-1, 0), 2))
+		share := r.Share + []solver.Share{1, 0, -1, -2}[min(attempt, 3)]
 		var err error
 		if depth, err = c.widenSteps(ctx, r, share, depth, patience); !errors.Is(err, solver.ErrImpatient) {
 			return err
