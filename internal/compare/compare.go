@@ -38,20 +38,16 @@ func (r Row) Question() *model.Question {
 // Answers pairs the answers about an old model with those about a new one: first the old model's properties
 // and laws, then the laws that are new. A property that holds in neither model is left out.
 func Answers(old, updated []model.Answer) []Row {
-	type key struct {
-		role model.Role
-		name string
-	}
-	keyOf := func(answer model.Answer) key { return key{answer.Question.Role, answer.Question.Name} }
-	unpaired := map[key]*model.Answer{}
-	for _, answer := range updated {
-		unpaired[keyOf(answer)] = &answer
+	unpaired, updatedKeys := map[key]*model.Answer{}, keysOf(updated)
+	for i, k := range updatedKeys {
+		unpaired[k] = &updated[i]
 	}
 
 	var rows []Row
-	for _, answer := range old {
-		row := Row{Old: &answer, New: unpaired[keyOf(answer)]}
-		delete(unpaired, keyOf(answer))
+	for i, k := range keysOf(old) {
+		answer := &old[i]
+		row := Row{Old: answer, New: unpaired[k]}
+		delete(unpaired, k)
 		row.Rewritten = row.New != nil && row.New.Question.Body != answer.Question.Body
 		switch {
 		case row.New == nil || row.Rewritten:
@@ -65,12 +61,29 @@ func Answers(old, updated []model.Answer) []Row {
 		}
 		rows = append(rows, row)
 	}
-	for _, answer := range updated {
-		if unpaired[keyOf(answer)] != nil {
-			rows = append(rows, Row{Outcome: Gained, New: &answer})
+	for _, k := range updatedKeys {
+		if answer := unpaired[k]; answer != nil {
+			rows = append(rows, Row{Outcome: Gained, New: answer})
 		}
 	}
 	return rows
+}
+
+// key identifies a question in both models. Properties may share a name, so it counts the earlier namesakes.
+type key struct {
+	role       model.Role
+	name       string
+	occurrence int
+}
+
+func keysOf(answers []model.Answer) []key {
+	keys, seen := make([]key, len(answers)), map[key]int{}
+	for i, answer := range answers {
+		first := key{role: answer.Question.Role, name: answer.Question.Name}
+		keys[i] = key{first.role, first.name, seen[first]}
+		seen[first]++
+	}
+	return keys
 }
 
 func refuted(answer *model.Answer) bool {

@@ -58,3 +58,17 @@ func TestLawsThatComeGoAndChange(t *testing.T) {
 	}
 	assert.Equal(t, []string{"gone preserved", "gone lost", "kept preserved", "edited lost", "added gained"}, got)
 }
+
+func TestNamesakesArePairedInOrder(t *testing.T) {
+	answers := func(verdicts ...model.Verdict) (all []model.Answer) {
+		for _, verdict := range verdicts {
+			all = append(all, model.Answer{Question: &model.Question{Name: "p"}, Verdict: verdict})
+		}
+		return all
+	}
+	var got []Outcome
+	for _, row := range Answers(answers(model.Holds, model.Fails, model.Holds), answers(model.Holds, model.Fails, model.Fails)) {
+		got = append(got, row.Outcome)
+	}
+	assert.Equal(t, []Outcome{Preserved, Lost}, got)
+}
