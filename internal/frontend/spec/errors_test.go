@@ -137,7 +137,8 @@ func TestWarnings(t *testing.T) {
 	assertMarked(t, source.Warning, `APROC P() = q := q @+ 1`, "is read as ++")
 	assertMarked(t, source.Warning, `FUNC F() -> Int RAISES e = RAISE e FUNC @G() = F()`, "G can raise e, so RAISES e is implied")
 	assertMarked(t, source.Warning, `PROC @P() = x := 1; P()`, "P never runs")
-	assertMarked(t, source.Note, `TYPE File = Int VAR y: @Fiel`, "Fiel is never declared, so it is an opaque type; did you mean File?")
+	assertMarked(t, source.Note, `VAR y: @Opaque`, "Opaque is never declared, so it is an opaque type")
+	assertMarked(t, source.Warning, `TYPE File = Int VAR y: @Fiel`, "Fiel is never declared, so it is an opaque type; did you mean File?")
 	assertMarked(t, source.Warning, `PROC P() = q := q ++ 1; RAISE e EXCEPT e => SKIP APROC Q() = P();`)
 }
 

@@ -36,6 +36,7 @@ func (lib *library) report(diagnostics ...source.Diagnostic) {
 	for _, d := range diagnostics {
 		repeats := func(other source.Diagnostic) bool { return other.Pos == d.Pos && other.Message == d.Message }
 		if d.Severity == source.Error && len(lib.errors) < syntax.MaxErrors && !slices.ContainsFunc(lib.errors, repeats) {
+			d.Notes = slices.Concat(d.Notes, syntax.RemainderNotes(d.Pos))
 			lib.errors = append(lib.errors, d)
 		}
 	}

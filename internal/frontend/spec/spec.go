@@ -43,6 +43,7 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 	lib := &library{modules: map[string]*syntax.Module{}, files: map[string]bool{}}
 	own := lib.add(file)
 	overrides := lib.settings(options.Scope)
+	idle := newIdleness(*lib, own, overrides)
 	if own = lib.choose(file, own, options.Module); len(lib.errors) > 0 {
 		return nil, lib.errors
 	}
@@ -53,7 +54,7 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 			machine := interp.New(program)
 			lib.checkInitial(machine)
 			m := newModel(program, machine, 0)
-			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings)
+			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings, idle.warnings(module, program))
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
 		}
 	}

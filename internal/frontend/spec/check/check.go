@@ -37,7 +37,6 @@ func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source
 		strings:  map[string]int{},
 
 		undeclared: map[string]source.Diagnostic{},
-		called:     map[*tree.Routine]bool{},
 		constants:  map[string]*entity[int64]{},
 	}
 	c.attempt(func() {
@@ -72,7 +71,6 @@ type checker struct {
 	constants map[string]*entity[int64]
 	// undeclared has the note on each type that is opaque for want of a declaration.
 	undeclared map[string]source.Diagnostic
-	called     map[*tree.Routine]bool
 }
 
 func (c *checker) limitDeclarations(pos source.Pos) {

@@ -213,7 +213,6 @@ func (c *checker) call(e *syntax.Expr, in *env) *tree.Expr {
 	if len(args) != len(r.Params) {
 		c.fail(e.Pos, "%s takes %s, not %d", r.Name, plural(len(r.Params), "argument"), len(args))
 	}
-	c.called[r] = c.called[r] || in.routine != r
 	call := &tree.Expr{Op: tree.Invoke, Type: r.Result, Routine: r}
 	for i, arg := range args {
 		call.Args = append(call.Args, c.exprAs(arg, in, r.Params[i].Type))

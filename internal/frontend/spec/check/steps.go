@@ -26,8 +26,7 @@ func (c *checker) actions() {
 	}
 }
 
-// impliedSteps lists the exported routines that are atomic. It warns of a PROC that then never runs, since the
-// invariants might hold only for that reason.
+// impliedSteps lists the exported routines that are atomic.
 func (c *checker) impliedSteps() []syntax.Step {
 	exported := map[string]bool{}
 	for _, name := range c.module.Exports {
@@ -39,8 +38,6 @@ func (c *checker) impliedSteps() []syntax.Step {
 		case r.Keyword == string(tree.Func) || c.module.Exports != nil && !exported[r.Text]:
 		case r.Keyword == string(tree.AtomicProc) || r.Body.Kind == syntax.Atomic:
 			steps = append(steps, syntax.Step{Name: r.Name})
-		case c.errors == 0 && !c.called[c.routines[r.Text].value]:
-			c.report(source.Warningf(r.Pos, "%s never runs, since its body is not one << >>; name it in STEPS, or call it from a THREAD", r.Text))
 		}
 	}
 	return steps

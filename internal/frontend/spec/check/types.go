@@ -25,7 +25,11 @@ func (c *checker) declareTypes() {
 		known(name, &types.Type{Kind: types.Opaque, Name: name.Text})
 		c.program.Scope.Opaque[name.Text] = count
 		note := source.Notef(name.Pos, "%s is %s, so it is an opaque type%s", name.Text, why, hint)
-		c.report(note)
+		told := note
+		if hint != "" {
+			told.Severity = source.Warning // it is probably a slip
+		}
+		c.report(told)
 		return note
 	}
 	for _, t := range []*types.Type{types.BoolType, types.IntType, types.StringType, types.NullType} {

@@ -18,6 +18,7 @@ import (
 // Program lowers a program in place. It reports false if there is an error among the diagnostics.
 func Program(p *tree.Program) (source.Diagnostics, bool) {
 	l := &lowering{Program: p}
+	gap := l.findIntGap()
 	for _, r := range slices.Concat(p.Routines, p.Actions) {
 		r.Body = l.routineBody(r)
 	}
@@ -41,6 +42,7 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		claim.Body = l.finished(claim.Body)
 	}
 	l.totality()
+	l.warnOfIntGap(gap)
 	return l.diagnostics, !l.failed
 }
 

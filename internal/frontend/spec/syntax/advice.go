@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -114,4 +115,24 @@ func MisspeltSection(word string) string {
 
 func (p *parser) startsLine(i int) bool {
 	return i == 0 || strings.Contains(p.file.Text[p.tokens[i-1].end:p.tokens[i].start], "\n")
+}
+
+// remainder matches a line in which an operand is followed by a comment that reads like the rest of an expression.
+var remainder = regexp.MustCompile(`^[^%]*[\pL\d_')\]][ \t]*(%)[ \t]*(\d+\s*$|\(|[\pL\d_]+[ \t]*([=#<>)+*;]|/\\|\\/))`)
+
+// RemainderNotes has a note if an error may come from a % that was meant as an operator: one on the error's line, or
+// on the line before where the error is at a line's first token.
+func RemainderNotes(at source.Pos) []source.Diagnostic {
+	if at.File == nil {
+		return nil
+	}
+	text := at.File.Text
+	for _, offset := range []int{at.Offset, len(strings.TrimRight(text[:at.Offset], " \t\n"))} {
+		start := strings.LastIndexByte(text[:offset], '\n') + 1
+		line, _, _ := strings.Cut(text[start:], "\n")
+		if match := remainder.FindStringSubmatchIndex(line); match != nil {
+			return []source.Diagnostic{source.Notef(source.Pos{File: at.File, Offset: start + match[2]}, "%% starts a comment; the remainder is //")}
+		}
+	}
+	return nil
 }
