@@ -67,6 +67,15 @@ func TestAnErrorInAFormNamesTheCallAndThenTheTemplate(t *testing.T) {
 	assert.Regexp(t, `(?s)^<stdin>:9:19: type cell has no arrow shade.*<stdin>:7:21: note: in the expansion of form outer`, err.Error())
 }
 
+func TestAClashWithTheStandardLibraryAdvisesRenaming(t *testing.T) {
+	const library, schema = `(load "stdlib.writ")`, "(schema s (type node))"
+	for text, advised := range map[string]bool{library + schema: true, schema + library: true, "(schema r (type node))" + schema: false} {
+		_, err := writ.Load("-", writ.Options{Stdin: strings.NewReader(text + "(instance i s) (use s) (initial i)")})
+		require.ErrorContains(t, err, "node is already the name of")
+		assert.Equal(t, advised, strings.Contains(err.Error(), "stdlib.writ declares that name, so rename yours"), text)
+	}
+}
+
 func repeat(count int, format string) string {
 	var text strings.Builder
 	for i := range count {

@@ -38,8 +38,16 @@ func (r *Report) Warnf(at *Datum, format string, args ...any) {
 
 // Redeclared records that a name, at again, was declared before.
 func (r *Report) Redeclared(again, first *Datum, what string) {
-	r.add(&r.Errors, source.Error, again, fmt.Sprintf("%s is already the name of %s", again, what),
-		source.Notef(first.Site(), "%s is first declared here", first))
+	message := fmt.Sprintf("%s is already the name of %s", again, what)
+	if inStdlib(first) != inStdlib(again) {
+		message += "; " + stdlibName + " declares that name, so rename yours"
+	}
+	r.add(&r.Errors, source.Error, again, message, source.Notef(first.Site(), "%s is first declared here", first))
+}
+
+func inStdlib(d *Datum) bool {
+	file := d.Site().File
+	return file != nil && file.Name == stdlibName
 }
 
 // Failed reports whether there is any error.

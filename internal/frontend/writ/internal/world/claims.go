@@ -135,6 +135,9 @@ func (c *Checker) modality(p *Property, d *syntax.Datum) {
 			listed[name.Text], p.FairNames = true, append(p.FairNames, name.Text)
 			if index, exists := c.moves[name.Text]; exists {
 				p.Fair = append(p.Fair, index)
+				if c.world.Moves[index].IsGap {
+					c.report.Warnf(name, "%s has a gap, so no loop takes it, and fairness to it discards every loop that offers it", name)
+				}
 			} else {
 				s.lacks(name, "there is no move named %s%s", name, suggest(c, name.Text, c.moves))
 			}
