@@ -34,7 +34,7 @@ func Main(args []string) int {
 		signal.Stop(signals) // a second signal ends the program even if its output is blocked
 	}()
 
-	s := &session{console: newConsole(os.Stdout, os.Stderr, stop)}
+	s := &session{console: newConsole(os.Stdout, os.Stderr, stop), warned: map[string]bool{}}
 	if err := guarded(func() error { return s.run(ctx, args) }); err != nil {
 		s.fail(err)
 	}
@@ -48,6 +48,8 @@ func Main(args []string) int {
 type session struct {
 	console *console
 	status  report.Status
+	// warned has the warnings printed so far.
+	warned map[string]bool
 }
 
 // command is one thing that bmc can do.
@@ -56,6 +58,8 @@ type command struct {
 	// operands names the files that it takes.
 	operands []string
 	flags    []cli.Flag
+	// usages has the help for flags that mean something narrower in this command.
+	usages   map[cli.Flag]string
 	examples string
 	run      func(*session, context.Context, *settings) error
 }

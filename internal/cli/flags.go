@@ -83,7 +83,8 @@ var commands = []*command{{
 	name: "compare", summary: "say what a change to a Writ model preserved, lost and gained", operands: []string{"OLD", "NEW"},
 	flags: slices.Concat([]cli.Flag{boundFlag, onlyFlag, claimsFlag, neverFlag, possibleFlag, engineFlag}, tuningFlags,
 		[]cli.Flag{jsonFlag, helpFlag}),
-	run: (*session).compare,
+	usages: map[cli.Flag]string{onlyFlag: "compare only the property or law called `NAME`; repeatable"},
+	run:    (*session).compare,
 	examples: `
   bmc compare old.writ new.writ               put old.claims to both
   git show HEAD:model.writ | bmc compare - model.writ --claims model.claims`,

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime/debug"
@@ -57,15 +58,15 @@ func help(line *commandLine) string {
 			category = categoryOf(flag)
 			fmt.Fprintf(columns, "\n%s:\n", category)
 		}
-		fmt.Fprintln(columns, flagHelp(flag))
+		fmt.Fprintln(columns, line.command.flagHelp(flag))
 	}
 	fmt.Fprint(columns, exitStatuses)
 	_ = columns.Flush() // a strings.Builder cannot fail
 	return out.String()
 }
 
-func flagHelp(flag cli.Flag) string {
-	name, usage := dashed(flag.Names()[0]), flag.(cli.DocGenerationFlag).GetUsage()
+func (c *command) flagHelp(flag cli.Flag) string {
+	name, usage := dashed(flag.Names()[0]), cmp.Or(c.usages[flag], flag.(cli.DocGenerationFlag).GetUsage())
 	if parts := strings.Split(usage, "`"); len(parts) > 1 {
 		name, usage = name+" "+parts[1], strings.Join(parts, "")
 	}

@@ -60,13 +60,13 @@ func exceeds(limit uint64) bool {
 	return err == nil && held > limit
 }
 
-// warn prints each warning once, though modules that extend one another share theirs.
+// warn prints each warning once, though modules that extend one another share theirs, as do two models with
+// one claims file.
 func (s *session) warn(models []*model.Model) {
-	printed := map[string]bool{}
 	for _, m := range models {
 		for _, warning := range m.Warnings {
-			if text := warning.String(); !printed[text] {
-				printed[text] = true
+			if text := warning.String(); !s.warned[text] {
+				s.warned[text] = true
 				s.console.complain(source.Diagnostics{warning})
 			}
 		}

@@ -56,7 +56,20 @@ func toneOfRow(row compare.Row) tone {
 	return undecided
 }
 
-// Comparison is the whole report on a comparison: a line for each row, then the witness of each loss.
+// shownTone is a row's tone in the report. A new law is gained whatever its verdict, and counts for nothing
+// in the exit status, but it is marked as good only if it holds.
+func shownTone(row compare.Row) tone {
+	switch {
+	case row.Old != nil:
+		return toneOfRow(row)
+	case row.New.Verdict == model.Fails:
+		return caution
+	}
+	return toneOf(*row.New)
+}
+
+// Comparison is the whole report on a comparison: a line for each row, then the witness of each loss and of
+// each new law that is violated.
 func (t Text) Comparison(c *Comparison) string {
 	p := t.printer()
 	p.line(faint.of("old "), bold.of(c.Old.title()))
@@ -67,14 +80,14 @@ func (t Text) Comparison(c *Comparison) string {
 		return p.String()
 	}
 	if len(c.rows) == 0 {
-		p.line(plain.of("No law is in either model, and no property holds in either. --claims names the properties."))
+		p.line(plain.of(c.whyEmpty()))
 		return p.String()
 	}
 
 	counts := map[string]int{}
 	width := widthOf(each(c.rows, func(row compare.Row) string { return subject(row.Question()) }))
 	for _, row := range c.rows {
-		tone, label := toneOfRow(row), row.Outcome.String()
+		tone, label := shownTone(row), row.Outcome.String()
 		counts[label]++
 		if row.Outcome == compare.Lost {
 			label = strings.ToUpper(label)
@@ -83,7 +96,7 @@ func (t Text) Comparison(c *Comparison) string {
 			bold.of(padded(subject(row.Question()), width)), plain.of("  "+c.sides(row)))
 	}
 	for _, row := range c.rows {
-		if row.Outcome == compare.Lost && row.New != nil && row.New.Witness != nil {
+		if (row.Outcome == compare.Lost || row.Old == nil) && row.New != nil && row.New.Witness != nil {
 			p.line()
 			p.line(faint.of("In " + c.New.Model.File + ":"))
 			p.WriteString(strings.TrimPrefix(t.Answer(c.New, *row.New), "\n"))
@@ -92,6 +105,17 @@ func (t Text) Comparison(c *Comparison) string {
 	p.line()
 	p.line(c.Status().ink().of(tallied(counts, "lost", "unknown", "bounded", "gained", "preserved")))
 	return p.String()
+}
+
+// whyEmpty explains a comparison without rows.
+func (c *Comparison) whyEmpty() string {
+	switch {
+	case c.Old.asks(model.Property):
+		return "No property that was asked holds in either model, so none was lost or gained."
+	case c.Old.Model.Claims != "":
+		return "No law is in either model, and no property is in " + c.Old.Model.Claims + "."
+	}
+	return "No law is in either model, and no property was asked. --claims names the properties."
 }
 
 // sides says how a row stands in each model.
@@ -136,6 +160,7 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 		{"solver", textOrNull(cmp.Or(c.Old.Result.Solver, c.New.Result.Solver))},
 		{"bound", c.Old.boundJSON()},
 		{"properties", list(properties)}, {"equations", list(laws)},
+		{"warnings", warningsJSON(c.Old.Model, c.New.Model)},
 		{"error", textOrNull(cmp.Or(c.Old.trouble(), c.New.trouble()))},
 		{"exit", c.Status()},
 	})

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"bmc/internal/model"
+	"bmc/internal/source"
 )
 
 // jsonFormat changes only if a field changes its meaning.
@@ -42,6 +43,7 @@ func WriteJSON(w io.Writer, c *Check) error {
 		{"unadmitted", each(c.unadmitted(), admissionJSON)},
 		{"stale", each(c.stale(), admissionJSON)},
 		{"queries", each(c.queries(), tableJSON)},
+		{"warnings", warningsJSON(c.Model)},
 		{"error", textOrNull(c.trouble())},
 		{"exit", c.Status()},
 	}...))
@@ -57,6 +59,27 @@ func (c *Check) trouble() string {
 		return c.Err.Error()
 	}
 	return c.Unread
+}
+
+// warningsJSON lists the warnings on some models, each once. It leaves notes out.
+func warningsJSON(models ...*model.Model) []object {
+	warnings, listed := []object{}, map[string]bool{}
+	for _, m := range models {
+		for _, d := range m.Warnings {
+			if text := d.String(); d.Severity == source.Warning && !listed[text] {
+				listed[text] = true
+				warnings = append(warnings, append(placeJSON(d.Pos), field{"message", d.Message}))
+			}
+		}
+	}
+	return warnings
+}
+
+func placeJSON(pos source.Pos) object {
+	if pos.File == nil {
+		return object{{"file", nil}, {"line", nil}, {"column", nil}}
+	}
+	return object{{"file", pos.File.Name}, {"line", pos.Line()}, {"column", pos.Column()}}
 }
 
 func questionJSON(answer model.Answer) object {
@@ -85,16 +108,19 @@ func answerJSON(language model.Language, answer model.Answer) object {
 		trace = &model.Trace{Loop: model.NoLoop}
 	}
 	steps := each(trace.Steps, func(step model.Step) object { return stepJSON(language, step) })
+	// How far a search had got when a proof ended it is a matter of timing.
+	proved := !witnessed && (answer.Verdict == model.Holds || answer.Verdict == model.Fails)
 	out := object{
 		{"verdict", answer.Verdict.String()},
 		{"reason", textOrNull(answer.Reason)},
-		{"depth", answer.Depth},
+		{"depth", nullUnless(!proved, answer.Depth)},
 		{"method", textOrNull(answer.Method)},
 		{"seconds", float64(answer.Elapsed.Microseconds()) / 1e6},
 		{"witness", nullUnless(witnessed, steps)},
 		{"shortest", witnessed && answer.Shortest},
 		{"loop", nullUnless(trace.Loop != model.NoLoop, trace.Loop)},
 		{"because", list(trace.Evidence.Because)},
+		{"proof", nullUnless(len(answer.Proof) > 0, answer.Proof)},
 	}
 	if language == model.Spec {
 		out = append(out, field{"initial", nullUnless(witnessed, bindingsJSON(trace.Initial))})

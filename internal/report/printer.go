@@ -21,7 +21,7 @@ const (
 )
 
 func (t tone) ink() ink {
-	return map[tone]ink{good: green, goodSoFar: green, bad: red, undecided: yellow, information: plain}[t]
+	return map[tone]ink{good: green, goodSoFar: green, bad: red, undecided: yellow, caution: yellow, information: plain}[t]
 }
 
 func (s Status) ink() ink {

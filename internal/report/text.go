@@ -191,15 +191,18 @@ func (p *printer) summary(c *Check) {
 	p.line(c.Status().ink().of(c.tally()), bracketed(c.effort()))
 }
 
-// tally counts the verdicts.
+// tally counts the verdicts, and says if a Spec scope keeps them from covering every run.
 func (c *Check) tally() string {
 	if c.Unread != "" {
 		return "Nothing was checked: " + c.Unread
 	}
 	counts := map[string]int{"unadmitted": len(c.unadmitted()), "stale": len(c.stale())}
 	bounded, unreached := "clear up to "+moves(c.Options.Bound), "not reached"
-	onlyInformation := c.onlyInformation()
+	onlyInformation, caveat := c.onlyInformation(), ""
 	for _, answer := range c.Result.Answers {
+		if answer.Question.Role == model.Cut && answer.Verdict == model.Fails {
+			caveat = ", but the scope cuts some runs"
+		}
 		switch {
 		case answer.Question.Role.Informative() && (!onlyInformation || answer.Verdict != model.Unknown):
 		case answer.Verdict == model.Holds:
@@ -214,7 +217,7 @@ func (c *Check) tally() string {
 			counts[answer.Verdict.String()]++
 		}
 	}
-	return tallied(counts, "failed", "n/a", "unadmitted", "stale", "unknown", unreached, bounded, "held")
+	return tallied(counts, "failed", "n/a", "unadmitted", "stale", "unknown", unreached, bounded, "held") + caveat
 }
 
 func tallied(counts map[string]int, order ...string) string {

@@ -104,3 +104,11 @@ func TestStatus(t *testing.T) {
 		assert.Equal(t, c.want, check.Status(), name)
 	}
 }
+
+func TestTheTallyMentionsAReachableCut(t *testing.T) {
+	held := model.Answer{Question: &model.Question{Role: model.Property}, Verdict: model.Holds}
+	for verdict, want := range map[model.Verdict]string{model.Holds: "1 held", model.Fails: "1 held, but the scope cuts some runs"} {
+		cut := model.Answer{Question: &model.Question{Role: model.Cut}, Verdict: verdict}
+		assert.Equal(t, want, checked(model.Spec, held, cut).tally())
+	}
+}

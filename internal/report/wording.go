@@ -22,11 +22,12 @@ const (
 	goodSoFar   tone = "bounded"
 	bad         tone = "bad"
 	undecided   tone = "open"
+	caution     tone = "caution"
 	information tone = "information"
 )
 
 func (t tone) mark() string {
-	return map[tone]string{good: "✓", goodSoFar: "~", bad: "✗", undecided: "?", information: "·"}[t]
+	return map[tone]string{good: "✓", goodSoFar: "~", bad: "✗", undecided: "?", caution: "!", information: "·"}[t]
 }
 
 func toneOf(answer model.Answer) tone {
