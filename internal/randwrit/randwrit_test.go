@@ -47,7 +47,9 @@ func TestModelsAreWorthChecking(t *testing.T) {
 		}
 		for seed := range uint64(seeds) {
 			m := randwrit.Load(t, seed, shape)
-			require.Empty(t, m.Warnings)
+			for _, warning := range m.Warnings {
+				require.Contains(t, warning.Message, "has a gap") // fairness to a gap is generated on purpose
+			}
 			for _, q := range m.Questions {
 				require.Empty(t, q.NotApplicable)
 			}

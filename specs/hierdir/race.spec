@@ -98,3 +98,6 @@ THREAD reader = Lookup()
 THREAD mover  = LectureRenames()
 
 END Race
+
+MODULE RaceLink EXTENDS Race = INIT LinkTree()  THREAD mover = LinkRenames()  END RaceLink
+MODULE RaceLift EXTENDS Race = INIT LiftTree()  THREAD mover = LiftRenames()  END RaceLift
