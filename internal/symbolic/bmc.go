@@ -90,15 +90,14 @@ func (c *Checker) sketch(ctx context.Context, r *race) error {
 	const deepest = 12
 	options := c.reduced(ctx, r.Sketch)
 	options.Sure = true
-	session, u := c.unroll(ctx, solver.Config{Share: r.Share + 1}, options)
+	session, u := c.unroll(ctx, solver.Config{}, options)
 	defer session.Close()
 	for depth := 0; depth <= deepest && (r.Bound == model.Unbounded || depth <= r.Bound); depth++ {
 		if depth > 0 {
 			session.Assert(u.Extend().Moved)
 		}
-		if depth > 2 {
-			session.SetShare(r.Share - 1)
-		}
+		// The cost grows fast with the depth, and the chance of a witness does not.
+		session.SetShare(r.Share + solver.Share(max(-2, min(1, 2-depth))))
 		run, err := runInto(session, u, u.At(depth, r.Sketch))
 		if run != nil {
 			r.enterRun(methodBMC, run)

@@ -52,14 +52,15 @@ type entrant struct {
 	delay time.Duration
 	// proves says that it is of no use once a witness is known to exist.
 	proves bool
-	// leads says that the others' delays are to give it time, so that those marked follows start once it has ended.
+	// leads says that the others' delays are to give it time, so that those marked follows start once it has ended
+	// or a witness is known to exist.
 	leads, follows bool
 }
 
 // delayed is an entrant's delay, of which less is left once a witness is known to exist.
 func (r *race) delayed(e entrant) time.Duration {
 	switch {
-	case e.follows && r.led:
+	case e.follows && (r.led || r.witnessed):
 		return 0
 	case r.witnessed:
 		return e.delay / 3

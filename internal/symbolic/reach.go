@@ -7,6 +7,7 @@ import (
 	"bmc/internal/invariant"
 	"bmc/internal/model"
 	"bmc/internal/proof"
+	"bmc/internal/solver"
 	"bmc/internal/term"
 )
 
@@ -44,9 +45,12 @@ func (c *Checker) reach(ctx context.Context, q Query) (*Finding, error) {
 	// Moves with inputs come from programs, whose steps are dear and whose invariants tend to be written to be inductive.
 	if heft := c.heft(); c.system.HasInputs && c.uses(methodInduction) {
 		enter(methodInduction, entrant{work: c.consequence, delay: lemmas.delay, proves: true, leads: true})
-		lemmas.delay, lemmas.follows = 2*heft*time.Second, true
+		lemmas.delay, lemmas.follows = 3*heft*time.Second, true
 		induction.delay, induction.follows = lemmas.delay, true
-		parallel.delay, ic3.delay = heft*parallel.delay+(heft-1)*time.Second, 2*heft*ic3.delay
+		if q.Modality == model.Never && q.Bound == model.Unbounded && q.Share != solver.Background {
+			bmc.delay, bmc.follows = min(heft, 10)*time.Second, true
+		}
+		parallel.delay, ic3.delay = heft*parallel.delay+2*(heft-1)*time.Second, 3*heft*ic3.delay
 	}
 	if q.Sketch != nil {
 		enter(methodBMC, entrant{work: c.sketch})
