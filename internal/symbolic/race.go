@@ -237,7 +237,7 @@ func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 		if witness.Shortest = unclear <= 0; witness.Shortest || r.anyWitness {
 			return &witness, deadline
 		}
-		found, deadline = &witness, r.foundAt.Add(timeToShorten(unclear, r.foundAt.Sub(r.began)))
+		found, deadline = &witness, r.foundAt.Add(timeToShorten(r.clear, unclear, r.foundAt.Sub(r.began)))
 		if r.ofLoop || witness.Loop != model.NoLoop {
 			deadline = r.foundAt.Add(loopTime)
 		}
@@ -252,11 +252,12 @@ func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 	return nil, deadline
 }
 
-// timeToShorten is how long a witness waits to be shown a shortest one, or bettered, given how many shorter
-// lengths are not yet clear and how long it took to find.
-func timeToShorten(unclear int, took time.Duration) time.Duration {
-	const near, far = 16, 100
+// timeToShorten is how long a witness waits to be shown a shortest one, or bettered, given the depth that is clear,
+// how many shorter lengths are not, and how long it took to find.
+func timeToShorten(clear, unclear int, took time.Duration) time.Duration {
+	const near, far, deep = 16, 100, 40
 	switch {
+	case clear >= deep: // a few moves fewer would not make it easier to read, and each depth is dear by now
 	case unclear <= near:
 		return max(5*time.Second, 3*took)
 	case unclear <= far:
