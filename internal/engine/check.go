@@ -52,9 +52,10 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 			return err
 		})
 	}
-	if options.Engine == Auto {
+	switch options.Engine {
+	case Auto:
 		c.start(ctx, func() error { return c.join(ctx, symbolicEnded) })
-	} else if options.Engine == Explicit {
+	case Explicit:
 		c.start(ctx, func() error { return c.search(ctx, cmp.Or(c.Memory, soleMemory)) })
 	}
 	if options.Memory != 0 {

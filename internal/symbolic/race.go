@@ -254,10 +254,10 @@ func (r *race) judge(moreToStart bool) (*Finding, time.Time) {
 
 // timeToShorten is how long a witness waits to be shown a shortest one, or bettered, given the depth that is clear,
 // how many shorter lengths are not, and how long it took to find.
-func timeToShorten(clear, unclear int, took time.Duration) time.Duration {
+func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
 	const near, far, deep = 16, 100, 40
 	switch {
-	case clear >= deep: // a few moves fewer would not make it easier to read, and each depth is dear by now
+	case cleared >= deep: // a few moves fewer would not make it easier to read, and each depth is dear by now
 	case unclear <= near:
 		return max(5*time.Second, 3*took)
 	case unclear <= far:
