@@ -139,13 +139,38 @@ func (p Proof) Certificate(title string) []byte {
 	for _, claim := range p.claims() {
 		claim.oblige(c)
 	}
-	query := "(assert (or false false"
+	query, asked := "(assert (or false false", []*term.Term{}
 	for _, f := range c.faults {
 		script.Comment("It would be wrong if " + f.meaning + ".")
-		query += " " + script.Name(c.terms.And(f.setting, c.terms.Or(f.cases...)))
+		wrong := c.terms.And(f.setting, c.terms.Or(f.cases...))
+		query, asked = query+" "+script.Name(wrong), append(asked, wrong)
 	}
+	script.Comment("These are true of any variable, and only spare a solver from finding that out.")
+	script.Assert(oneValueEach(c.terms, asked)...)
 	script.Command(query + "))\n(check-sat)")
 	return script.Take()
+}
+
+// oneValueEach says that each small variable under some formulas has exactly one of its values. cvc5 leaves
+// bit-vectors to a second solver, and without these takes minutes to learn them one conflict at a time.
+func oneValueEach(terms *term.Builder, formulas []*term.Term) []*term.Term {
+	const small = 32
+	var truths []*term.Term
+	for _, variable := range term.Vars(formulas...) {
+		if variable.Sort == term.Bool || variable.Size() < 2 || variable.Size() > small {
+			continue
+		}
+		var values []*term.Term
+		for value := range variable.Size() {
+			is := terms.Is(variable, uint64(value))
+			for _, other := range values {
+				truths = append(truths, terms.Not(terms.And(is, other)))
+			}
+			values = append(values, is)
+		}
+		truths = append(truths, terms.Or(values...))
+	}
+	return truths
 }
 
 // Describe spells the proof out in the model's names.
