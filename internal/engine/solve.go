@@ -36,12 +36,7 @@ type solving struct {
 func (c *check) solve(ctx context.Context) error {
 	const headStart = 150 * time.Millisecond
 	// A solver starts up while the System is built.
-	c.start(ctx, func() error {
-		if err := c.pool.Greet(ctx); !errors.Is(err, solver.ErrUnknown) {
-			return err
-		}
-		return nil
-	})
+	c.start(ctx, func() error { return unlessUnknown(c.pool.Greet(ctx)) })
 	s, err := c.encode(ctx, c.model)
 	if err != nil {
 		return err
@@ -122,18 +117,21 @@ func (s *solving) settle(ctx context.Context, q *model.Question) error {
 	}
 	if q.Role.Informative() && s.model == s.encoded && s.system.Source.IsGuess != nil {
 		// Any witness will do, and a longer one that needs no guess is often much the cheaper to find.
-		s.start(ctx, func() error {
-			if err := s.answer(ctx, q, true); !errors.Is(err, solver.ErrUnknown) {
-				return err
-			}
-			return nil
-		})
+		s.start(ctx, func() error { return unlessUnknown(s.answer(ctx, q, true)) })
 	}
 	closer, refusal := s.closer()
 	if closer == nil {
 		return cmp.Or(refusal, err)
 	}
 	return closer.settle(ctx, q)
+}
+
+// unlessUnknown drops an error that says only that the solver gave up.
+func unlessUnknown(err error) error {
+	if errors.Is(err, solver.ErrUnknown) {
+		return nil
+	}
+	return err
 }
 
 // limitIn returns the message of an error that is about a limit on encoded size, and otherwise nil.

@@ -152,7 +152,7 @@ func (p Proof) Certificate(title string) []byte {
 }
 
 // oneValueEach says that each small variable under some formulas has exactly one of its values. cvc5 leaves
-// bit-vectors to a second solver, and without these takes minutes to learn them one conflict at a time.
+// bit-vectors to a second solver, and without these is very slow to learn them one conflict at a time.
 func oneValueEach(terms *term.Builder, formulas []*term.Term) []*term.Term {
 	const small = 32
 	var truths []*term.Term

@@ -124,7 +124,7 @@ func (x *executor) affordable(r *tree.Routine, args, globals []*datum) (o outcom
 		return o
 	}
 	x.tooLarge[r] = true
-	if !x.summarisable(func() {
+	if !x.unless(func(cause any) bool { return cause == unbounded{} }, func() {
 		unfold(1)()
 		for levels := 2; levels <= x.program.Scope.Depth && x.attempt(x.effort.recursion/part, unfold(levels)); {
 			levels++
@@ -133,18 +133,4 @@ func (x *executor) affordable(r *tree.Routine, args, globals []*datum) (o outcom
 		unfold(x.program.Scope.Depth)()
 	}
 	return o
-}
-
-// summarisable does some work, unless that needs a summary which cannot be made.
-func (x *executor) summarisable(work func()) (done bool) {
-	where, inputs, deadline := x.place, len(x.inputs), x.deadline
-	defer func() {
-		if cause := recover(); cause == (unbounded{}) {
-			x.place, x.inputs, x.deadline = where, x.inputs[:inputs], deadline
-		} else if cause != nil {
-			panic(cause)
-		}
-	}()
-	work()
-	return true
 }

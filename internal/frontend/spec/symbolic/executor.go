@@ -112,13 +112,22 @@ func (x *executor) spend(operations int) {
 }
 
 // attempt does some work, and reports whether that took no more than a number of operations.
-func (x *executor) attempt(operations int, work func()) (done bool) {
-	outer, where, inputs := x.deadline, x.place, len(x.inputs)
-	x.deadline = min(outer, x.work+operations)
+func (x *executor) attempt(operations int, work func()) bool {
+	outer := x.deadline
+	defer func() { x.deadline = outer }()
+	return x.unless(func(cause any) bool { return cause == overspent{} && x.work <= outer }, func() {
+		x.deadline = min(outer, x.work+operations)
+		work()
+	})
+}
+
+// unless does some work, and reports whether it got through. A panic that is expected undoes it.
+func (x *executor) unless(expected func(cause any) bool, work func()) (done bool) {
+	deadline, where, inputs := x.deadline, x.place, len(x.inputs)
 	defer func() {
 		cause := recover()
-		if x.deadline = outer; cause == (overspent{}) && x.work <= outer {
-			x.place, x.inputs = where, x.inputs[:inputs]
+		if expected(cause) {
+			x.deadline, x.place, x.inputs = deadline, where, x.inputs[:inputs]
 		} else if cause != nil {
 			panic(cause)
 		}

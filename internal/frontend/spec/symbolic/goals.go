@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"context"
+	"slices"
 
 	"bmc/internal/frontend/spec/tree"
 	"bmc/internal/term"
@@ -15,6 +16,9 @@ const sketchLevels, sketchWork = 2, 200_000
 
 func (e *Encoder) goal(build func(*executor) *term.Term) Goal {
 	return func(ctx context.Context) (goal *term.Term, err error) {
+		if e.sketching && !slices.ContainsFunc(e.program.Routines, func(r *tree.Routine) bool { return r.Recursive }) {
+			return nil, nil
+		}
 		err = e.run(ctx, func(x *executor) {
 			if !x.sketching {
 				goal = build(x)
