@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"bmc/internal/engine"
+	"bmc/engine/portfolio"
 )
 
 // lecture returns the path of one of the lecture's own files. They are other people's work, so they are not in the
@@ -38,15 +38,15 @@ func TestTheSolverFindsTheLecturesFaults(t *testing.T) {
 		}},
 	} {
 		t.Run(example.module, func(t *testing.T) {
-			assert.Equal(t, example.want, ask(t, engine.Symbolic, lecture(t, example.file), example.module, example.want.has))
+			assert.Equal(t, example.want, ask(t, portfolio.Symbolic, lecture(t, example.file), example.module, example.want.has))
 		})
 	}
 }
 
 func TestTheLecturesStatesAreCounted(t *testing.T) {
 	for module, states := range map[string]int{"NoLinks": 121, "ShortLinks": 5041} {
-		result := check(t, engine.Explicit, lecture(t, "guarded.spec"), module, answers{"invariant.3": "holds"}.has)
-		require.True(t, result.Counted)
-		assert.Equal(t, states, result.States, module)
+		result := check(t, portfolio.Explicit, lecture(t, "guarded.spec"), module, answers{"invariant.3": "holds"}.has)
+		require.NotNil(t, result.Census)
+		assert.EqualValues(t, states, result.Census.States.Int64(), module)
 	}
 }

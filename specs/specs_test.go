@@ -10,16 +10,16 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"bmc/internal/engine"
-	"bmc/internal/frontend"
-	"bmc/internal/model"
+	"bmc/engine/portfolio"
+	"bmc/frontend"
+	"bmc/system/model"
 )
 
 // answers has, by question, a verdict and the length of its witness if it has one.
 type answers map[string]string
 
 // check answers the questions of one module that a filter accepts. A relative path starts from hierdir.
-func check(t *testing.T, kind engine.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) *engine.Result {
+func check(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) *portfolio.Result {
 	t.Helper()
 	if !filepath.IsAbs(path) {
 		path = filepath.Join("hierdir", path)
@@ -28,12 +28,12 @@ func check(t *testing.T, kind engine.Kind, path, module string, wanted func(*mod
 	require.NoError(t, err)
 	require.Len(t, models, 1)
 	questions := slices.DeleteFunc(slices.Clone(models[0].Questions), func(q *model.Question) bool { return !wanted(q) })
-	result, err := engine.Check(t.Context(), models[0], questions, engine.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
+	result, err := portfolio.Check(t.Context(), models[0], questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
 	require.NoError(t, err)
 	return result
 }
 
-func ask(t *testing.T, kind engine.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) answers {
+func ask(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) answers {
 	t.Helper()
 	got := answers{}
 	for _, answer := range check(t, kind, path, module, wanted, scope...).Answers {
@@ -72,7 +72,7 @@ func TestRaces(t *testing.T) {
 			t.Parallel()
 			// A cut would hide runs, and could make a protocol look right.
 			want := answers{"atomic": race.atomic, "deadlock": race.deadlock, "scope-exceeded": "holds"}
-			assert.Equal(t, want, ask(t, engine.Explicit, race.file, race.module, want.has))
+			assert.Equal(t, want, ask(t, portfolio.Explicit, race.file, race.module, want.has))
 		})
 	}
 }
@@ -94,7 +94,7 @@ func TestEveryQuestionOfTheDirectoriesHolds(t *testing.T) {
 	} {
 		t.Run(directory.module, func(t *testing.T) {
 			t.Parallel()
-			got := ask(t, engine.Explicit, directory.file, directory.module, isProperty, directory.scope...)
+			got := ask(t, portfolio.Explicit, directory.file, directory.module, isProperty, directory.scope...)
 			assert.Subset(t, got, directory.some)
 			for name, answer := range got {
 				assert.Regexp(t, "^holds", answer, name)
@@ -118,7 +118,7 @@ func TestTheSolverGivesTheSameAnswers(t *testing.T) {
 	} {
 		t.Run(example.module, func(t *testing.T) {
 			t.Parallel()
-			assert.Equal(t, example.want, ask(t, engine.Symbolic, example.file, example.module, example.want.has))
+			assert.Equal(t, example.want, ask(t, portfolio.Symbolic, example.file, example.module, example.want.has))
 		})
 	}
 }

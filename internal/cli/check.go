@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
-	"bmc/internal/engine"
-	"bmc/internal/model"
-	"bmc/internal/report"
+	"bmc/engine/portfolio"
+	"bmc/report"
+	"bmc/system/model"
 )
 
 // check is the default command.
@@ -87,14 +87,14 @@ func start(ctx context.Context, checks []*report.Check, progress *progress) <-ch
 // run has the engine answer a check's questions, and fills in the check's outcome.
 func run(ctx context.Context, check *report.Check, progress *progress, events chan<- event) {
 	options := check.Options
-	options.OnProgress = func(news engine.Progress) { progress.hear(check.Model, news) }
+	options.OnProgress = func(news portfolio.Progress) { progress.hear(check.Model, news) }
 	options.OnAnswer = func(answer model.Answer) {
 		progress.settle(check.Model, answer.Question)
 		events <- event{check, &answer}
 	}
 	if check.Unread == "" {
 		check.Err = guarded(func() error {
-			result, err := engine.Check(ctx, check.Model, check.Questions, options)
+			result, err := portfolio.Check(ctx, check.Model, check.Questions, options)
 			check.Result = *result
 			return err
 		})

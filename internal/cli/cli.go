@@ -12,9 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"bmc/internal/fault"
-	"bmc/internal/report"
-	"bmc/internal/source"
+	"bmc/internal/panics"
+	"bmc/report"
+	"bmc/system/source"
 )
 
 // Main runs bmc with the arguments after the program's name, and returns its exit status.
@@ -116,7 +116,7 @@ type crash struct{ error }
 
 // guarded runs work and returns its error, or its panic as a crash.
 func guarded(work func() error) (err error) {
-	if cause := fault.Catch(func() error { err = work(); return nil }); cause != nil {
+	if cause := panics.Catch(func() error { err = work(); return nil }); cause != nil {
 		return crash{cause}
 	}
 	return err

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"bmc/internal/frontend"
-	"bmc/internal/model"
-	"bmc/internal/report"
+	"bmc/frontend"
+	"bmc/report"
+	"bmc/system/model"
 )
 
 // compare puts the old model's claims to both models.

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"bmc/internal/source"
+	"bmc/system/source"
 )
 
 var errOutputClosed = errors.New("standard output was closed")

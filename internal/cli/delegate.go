@@ -8,9 +8,9 @@ import (
 	"os"
 	"strings"
 
-	"bmc/internal/export"
+	"bmc/encode/export"
 	"bmc/internal/measure"
-	"bmc/internal/report"
+	"bmc/report"
 )
 
 // This file has the commands whose whole work is another package's.

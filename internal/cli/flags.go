@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"bmc/internal/engine"
+	"bmc/engine/portfolio"
 )
 
 // The categories of flags, in the order of the help.
@@ -42,7 +42,7 @@ var (
 	memoryFlag   = text(search, "memory", "", "stop when bmc and its solvers hold `SIZE`, such as 4GiB")
 	arraysFlag   = text(search, "arrays", "flat", "`HOW` the solver gets arrays: native, or flat as one variable a cell")
 	encodingFlag = text(search, "encoding", "tuned", "`HOW` runs are unrolled: tuned, or textbook as a baseline")
-	withoutFlag  = repeated(search, "without", "switch off a `TECHNIQUE`: "+strings.Join(engine.Techniques, ", "))
+	withoutFlag  = repeated(search, "without", "switch off a `TECHNIQUE`: "+strings.Join(portfolio.Techniques, ", "))
 
 	jsonFlag        = &cli.BoolFlag{Category: output, Name: "json", Usage: "report in JSON, one line for each model or module"}
 	htmlFlag        = text(output, "html", "", "write a page that steps through the traces to `FILE`")

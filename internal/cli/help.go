@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"bmc/internal/engine"
-	"bmc/internal/source"
+	"bmc/engine/portfolio"
+	"bmc/system/source"
 )
 
 const introduction = `bmc checks a model with an SMT solver: it proves each property, or shows a run that breaks it.
@@ -87,7 +87,7 @@ func version(ctx context.Context, solver string) string {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	found, err := engine.SolverVersion(ctx, solver)
+	found, err := portfolio.SolverVersion(ctx, solver)
 	if err != nil {
 		found = "no solver: " + strings.ReplaceAll(err.Error(), "\n", " ")
 	}

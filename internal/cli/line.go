@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"bmc/internal/source"
+	"bmc/system/source"
 )
 
 // commandLine is the arguments sorted into a command, its flags and its files. The flag library stops at

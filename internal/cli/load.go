@@ -9,11 +9,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"bmc/internal/frontend"
+	"bmc/frontend"
 	"bmc/internal/memory"
-	"bmc/internal/model"
-	"bmc/internal/report"
-	"bmc/internal/source"
+	"bmc/report"
+	"bmc/system/model"
+	"bmc/system/source"
 )
 
 // load reads a file, and returns a check for each of its models. If a limit or a signal comes first, it

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"bmc/internal/frontend"
-	"bmc/internal/report"
+	"bmc/frontend"
+	"bmc/report"
 )
 
 // prepareOutputs makes the output folders, and fails now for a path that would fail after the work.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"bmc/internal/engine"
-	"bmc/internal/model"
+	"bmc/engine/portfolio"
+	"bmc/system/model"
 )
 
 const (
@@ -31,7 +31,7 @@ type progress struct {
 type effort struct {
 	model    *model.Model
 	question *model.Question
-	methods  []engine.Progress
+	methods  []portfolio.Progress
 }
 
 // showProgress draws until the function that it returns is called.
@@ -61,7 +61,7 @@ func (p *progress) enter(phase string) {
 	p.phase = phase
 }
 
-func (p *progress) hear(m *model.Model, news engine.Progress) {
+func (p *progress) hear(m *model.Model, news portfolio.Progress) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	i := slices.IndexFunc(p.open, func(e *effort) bool { return e.model == m && e.question == news.Question })
@@ -69,7 +69,7 @@ func (p *progress) hear(m *model.Model, news engine.Progress) {
 		i, p.open = len(p.open), append(p.open, &effort{model: m, question: news.Question})
 	}
 	e := p.open[i]
-	if j := slices.IndexFunc(e.methods, func(old engine.Progress) bool { return old.Method == news.Method }); j >= 0 {
+	if j := slices.IndexFunc(e.methods, func(old portfolio.Progress) bool { return old.Method == news.Method }); j >= 0 {
 		e.methods[j] = news
 	} else {
 		e.methods = append(e.methods, news)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"bmc/internal/model"
-	"bmc/internal/report"
+	"bmc/report"
+	"bmc/system/model"
 )
 
 // patience is how long a settled verdict waits for earlier ones. So a quick run reads in the order of the

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"bmc/internal/model"
-	"bmc/internal/report"
+	"bmc/report"
+	"bmc/system/model"
 )
 
 func TestASlowModuleHoldsNoOtherBack(t *testing.T) {

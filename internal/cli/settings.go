@@ -14,9 +14,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"bmc/internal/engine"
-	"bmc/internal/frontend"
-	"bmc/internal/model"
+	"bmc/engine/portfolio"
+	"bmc/frontend"
+	"bmc/system/model"
 )
 
 // settings is a command line, read and checked.
@@ -25,7 +25,7 @@ type settings struct {
 	language model.Language
 	load     frontend.Options
 	only     []string
-	engine   engine.Options
+	engine   portfolio.Options
 	timeout  time.Duration
 
 	json                            bool
@@ -44,7 +44,7 @@ func readSettings(line *commandLine, flags *cli.Context) (*settings, error) {
 			Module: flags.String(moduleFlag.Name), Scope: flags.StringSlice(scopeFlag.Name),
 		},
 		only: flags.StringSlice(onlyFlag.Name),
-		engine: engine.Options{
+		engine: portfolio.Options{
 			Bound:   model.Unbounded,
 			Solver:  cmp.Or(flags.String(solverFlag.Name), defaultSolver),
 			Without: flags.StringSlice(withoutFlag.Name),
@@ -106,15 +106,15 @@ func (s *settings) readChoices(flags *cli.Context) error {
 		}
 		return slices.Index(choices, value)
 	}
-	s.engine.Engine = engine.Kind(choose(engineFlag, engine.Auto.String(), engine.Symbolic.String(), engine.Explicit.String()))
+	s.engine.Engine = portfolio.Kind(choose(engineFlag, portfolio.Auto.String(), portfolio.Symbolic.String(), portfolio.Explicit.String()))
 	s.engine.NativeArrays = choose(arraysFlag, "flat", "native") == 1
 	s.engine.Textbook = choose(encodingFlag, "tuned", "textbook") == 1
 	for _, technique := range s.engine.Without {
-		if !slices.Contains(engine.Techniques, technique) {
-			return unknownName("technique", technique, engine.Techniques)
+		if !slices.Contains(portfolio.Techniques, technique) {
+			return unknownName("technique", technique, portfolio.Techniques)
 		}
 	}
-	if s.engine.Certify && s.engine.Engine == engine.Explicit {
+	if s.engine.Certify && s.engine.Engine == portfolio.Explicit {
 		return errors.New("--certificate needs the solver: explicit search leaves no certificate")
 	}
 	return err

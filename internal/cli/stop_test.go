@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"bmc/internal/report"
+	"bmc/report"
 )
 
 // stuck returns bmc on a solver that never answers, and a function that lists the solvers started so far.

@@ -17,7 +17,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
-	"bmc/internal/source"
+	"bmc/system/source"
 )
 
 // ErrDisagreement means that the two engines contradict each other, so that one of them is wrong.

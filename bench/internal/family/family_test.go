@@ -7,9 +7,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"bmc/internal/explicit"
-	"bmc/internal/frontend/writ"
-	"bmc/internal/model"
+	"bmc/engine/explicit"
+	"bmc/frontend/writ"
+	"bmc/system/model"
 )
 
 // search returns the number of states, and the length of each question's shortest witness.

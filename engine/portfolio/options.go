@@ -1,0 +1,70 @@
+package portfolio
+
+import (
+	"time"
+
+	"bmc/system/model"
+)
+
+// Kind chooses between the solver and explicit search.
+type Kind uint8
+
+// The engines.
+const (
+	Auto     Kind = iota // symbolic, joined by explicit search for what stays open
+	Symbolic             // the solver alone
+	Explicit             // breadth-first search alone
+	Diagrams             // decision diagrams alone
+)
+
+func (k Kind) String() string { return [...]string{"auto", "symbolic", "explicit", "diagrams"}[k] }
+
+// Options says how to check a model.
+type Options struct {
+	Engine Kind
+	// Bound is the most moves in a witness, or model.Unbounded.
+	Bound int
+	// Solver is the solver's command line.
+	Solver string
+	// Memory is the most bytes for this process and its solvers together, or 0 for no limit.
+	Memory uint64
+	// Textbook restricts the symbolic engine to plain unrolling, the benchmark's baseline.
+	Textbook bool
+	// NativeArrays hands arrays to the solver as they are, not as one variable a cell.
+	NativeArrays bool
+	// Without switches off the named techniques, which Techniques lists.
+	Without []string
+	// Count goes on until the states are counted. Seed varies the random walks.
+	Count bool
+	Seed  uint64
+	// Explain and Certify ask for Answer.Proof and Answer.Certificate.
+	Explain, Certify bool
+
+	// OnAnswer hears each answer once, as it is settled or given up. OnProgress hears how the open ones
+	// are going. Either may be nil. They are called one at a time.
+	OnAnswer   func(model.Answer)
+	OnProgress func(Progress)
+}
+
+// Progress is how far one method has got with one question.
+type Progress struct {
+	// Question is nil for work that serves all questions.
+	Question *model.Question
+	Method   string
+	// Count is a number of Unit: "moves", "steps", "frames", "lemmas", "cubes" or "states".
+	Count int
+	Unit  string
+}
+
+// Result is the outcome of checking one model.
+type Result struct {
+	// Answers has one answer for each question asked, in the same order.
+	Answers []model.Answer
+	// Solver is the solver's name and version, or "" if none ran.
+	Solver string
+	// Census is nil unless some method came to know every reachable state.
+	Census *model.Census
+	// Idle names moves that are proved never to fire. With a Census it names them all.
+	Idle    []string
+	Elapsed time.Duration
+}

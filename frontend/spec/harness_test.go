@@ -1,0 +1,79 @@
+package spec
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bmc/engine/portfolio"
+	"bmc/system/model"
+	"bmc/system/source"
+)
+
+// loadSections loads a module M that has some sections, which start on line 2.
+func loadSections(sections string) ([]*model.Model, error) {
+	return load(&source.File{Name: "m.spec", Text: "MODULE M =\n" + sections + "\nEND M\n"}, Options{})
+}
+
+func mustLoadSections(t *testing.T, sections string) *model.Model {
+	t.Helper()
+	models, err := loadSections(sections)
+	require.NoError(t, err)
+	return models[0]
+}
+
+func answersOf(t *testing.T, m *model.Model, kind portfolio.Kind) map[string]model.Answer {
+	t.Helper()
+	for _, q := range m.Questions {
+		q.Role = model.Property // the search for a cut would otherwise be timed
+	}
+	result, err := portfolio.Check(t.Context(), m, m.Questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
+	require.NoError(t, err)
+	answers := map[string]model.Answer{}
+	for _, answer := range result.Answers {
+		answers[answer.Question.Name] = answer
+	}
+	return answers
+}
+
+// assertWitnesses checks with both engines which questions have a witness: a broken invariant, a POSSIBLE that is
+// reached, a cut. Want lists them in order, each with its shortest witness's length: "safe:2 scope-exceeded:0".
+// All other questions must be proved to have none.
+func assertWitnesses(t *testing.T, m *model.Model, want string) {
+	t.Helper()
+	assertWitnessesBy(t, m, want, portfolio.Explicit, portfolio.Symbolic)
+}
+
+func assertWitnessesBy(t *testing.T, m *model.Model, want string, kinds ...portfolio.Kind) {
+	t.Helper()
+	for _, kind := range kinds {
+		var got []string
+		answers := answersOf(t, m, kind)
+		for _, q := range m.Questions {
+			if answer := answers[q.Name]; answer.Witness != nil {
+				got = append(got, fmt.Sprint(q.Name, ":", len(answer.Witness.Steps)))
+			} else if answer.Verdict == model.Unknown {
+				got = append(got, q.Name+":unknown")
+			}
+		}
+		assert.Equal(t, want, strings.Join(got, " "), "engine %v", kind)
+	}
+}
+
+// twins is a module with a gap, "…", and two ways to fill it that must differ in their witnesses.
+type twins struct{ name, sections, first, firstWant, second, secondWant string }
+
+func assertTwins(t *testing.T, table []twins) {
+	t.Helper()
+	for _, pair := range table {
+		t.Run(pair.name, func(t *testing.T) {
+			t.Parallel()
+			require.NotEqual(t, pair.firstWant, pair.secondWant)
+			assertWitnesses(t, mustLoadSections(t, strings.Replace(pair.sections, "…", pair.first, 1)), pair.firstWant)
+			assertWitnesses(t, mustLoadSections(t, strings.Replace(pair.sections, "…", pair.second, 1)), pair.secondWant)
+		})
+	}
+}

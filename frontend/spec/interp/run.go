@@ -1,0 +1,134 @@
+package interp
+
+import (
+	"context"
+	"slices"
+
+	"bmc/frontend/spec/tree"
+	"bmc/frontend/spec/value"
+	"bmc/system/model"
+	"bmc/system/source"
+)
+
+// ending is how a command can end, other than normally.
+type ending uint8
+
+const (
+	returned ending = iota
+	raised
+	loops
+	cut
+)
+
+// outcome is one way in which a command ends.
+type outcome struct {
+	ending ending
+	result *value.Value // what it returns, if anything, or what a cut Assign would have stored
+	at     *tree.Cmd    // the Raise, or the command that is cut
+	// state has the globals that a call leaves, in one value, or is nil if it changed none.
+	state *value.Value
+}
+
+// same reports whether a caller cannot tell two outcomes apart. All cuts are alike.
+func (o outcome) same(other outcome) bool {
+	return o.ending == other.ending && (o.ending == cut ||
+		o.result == other.result && o.state == other.state && (o.at == other.at || o.at.Names[0] == other.at.Names[0]))
+}
+
+// run is the working memory of one evaluation. Commands change it and then undo the change.
+type run struct {
+	*Machine
+	ctx   context.Context
+	ticks int
+
+	globals []*value.Value
+	// version names the current values of the globals, for remembering calls. It is 0 in the state loaded.
+	version, versions uint32
+	frame             []*value.Value
+	spare             []*value.Value // where new frames come from
+	rounds            []round
+	flags             []flag
+	calls
+
+	// ended hears each outcome of the outermost command, and finished each normal end.
+	ended    func(outcome)
+	finished func()
+	verdicts []outcome
+	// chosen has initial values to try in place of all, by global.
+	chosen []*value.Value
+	// note describes the thread's step so far. It is kept only while describing is set.
+	note       note
+	describing bool
+}
+
+// abort is the panic that ends an evaluation early, with an error or without.
+type abort struct{ err error }
+
+// in runs an evaluation in a state, or else with every global at its least value.
+func (m *Machine) in(ctx context.Context, s model.State, evaluate func(*run)) (err error) {
+	r := m.runs.Get().(*run)
+	defer func() {
+		cause := recover()
+		if stop, expected := cause.(abort); expected {
+			err = stop.err
+		} else if cause != nil {
+			panic(cause)
+		} else {
+			m.runs.Put(r)
+		}
+	}()
+	r.ctx, r.chosen, r.describing, r.finished = ctx, nil, false, func() {}
+	changed := r.versions > 1<<20
+	for i, v := range m.program.Globals {
+		loaded := m.least[i]
+		if s != nil {
+			loaded = m.Value(s, v)
+		}
+		changed, r.globals[i] = changed || r.globals[i] != loaded, loaded
+	}
+	if changed || r.contexts > 1<<20 {
+		r.forget()
+	}
+	evaluate(r)
+	return ctx.Err()
+}
+
+// stop ends the evaluation without an error.
+func (r *run) stop() { panic(abort{}) }
+
+func (r *run) refuse(pos source.Pos, format string, args ...any) {
+	panic(abort{source.Diagnostics{source.Errorf(pos, format, args...)}})
+}
+
+// tick counts work, and now and then looks whether it is still wanted.
+func (r *run) tick() {
+	if r.ticks++; r.ticks%4096 == 0 && r.ctx.Err() != nil {
+		panic(abort{r.ctx.Err()})
+	}
+}
+
+// execute runs a body in a new frame that starts with the arguments.
+func (r *run) execute(b *body, args []*value.Value) {
+	outer, spare := r.frame, r.spare
+	if len(r.spare) < b.slots {
+		r.spare = make([]*value.Value, b.slots+1024)
+	}
+	r.frame, r.spare = r.spare[:b.slots], r.spare[b.slots:]
+	clear(r.frame[copy(r.frame, args):])
+	b.start(r)
+	r.frame, r.spare = outer, spare
+}
+
+// under goes on with other globals, and then puts the present ones back.
+func (r *run) under(globals []*value.Value, then func()) {
+	var small [16]*value.Value
+	saved, version := append(small[:0], r.globals...), r.version
+	if !slices.Equal(saved, globals) {
+		r.versions++
+		r.version = r.versions
+		copy(r.globals, globals)
+	}
+	then()
+	copy(r.globals, saved)
+	r.version = version
+}

@@ -1,0 +1,181 @@
+// Package syntax reads Spec source text into a tree, without looking at what its names mean.
+package syntax
+
+import "bmc/system/source"
+
+// File is the includes and modules of one input.
+type File struct {
+	Includes []Name
+	Modules  []*Module
+	Tokens   int
+}
+
+// Name is a name, or an included path, with its place.
+type Name struct {
+	Text string
+	Pos  source.Pos
+}
+
+// Module is a module as written. Extends has no text if it extends none.
+type Module struct {
+	Name, Extends   Name
+	Params, Exports []Name
+	Types           []Decl
+	Globals         []Global
+	Routines        []*Routine
+	Threads         []Thread
+	Questions       []Question
+	Scope           []Setting
+	Init            *Cmd
+	Steps           []Step
+	// Tokens is its size.
+	Tokens int
+}
+
+// Decl declares a name. Type and Init may be nil.
+type Decl struct {
+	Name
+	Type *Type
+	Init *Expr
+}
+
+// Global is a module's variable or constant.
+type Global struct {
+	Decl
+	Const bool
+}
+
+// Routine is a FUNC, APROC or PROC, as Keyword says. Its body may be of the kind Bare.
+type Routine struct {
+	Name
+	Keyword string
+	Params  []Decl
+	Result  *Type
+	Raises  []Name
+	Body    *Cmd
+}
+
+// Thread is a THREAD section.
+type Thread struct {
+	Name
+	Body *Cmd
+}
+
+// Question is an INVARIANT, whose name may be empty, or a POSSIBLE.
+type Question struct {
+	Name
+	Possible bool
+	Claim    *Expr
+	Text     string
+}
+
+// Setting is one bound of a scope. Upper is the second half of a range, or nil.
+type Setting struct {
+	Name
+	Value, Upper *Expr
+}
+
+// Step is one entry of STEPS. Where may be nil.
+type Step struct {
+	Name
+	Params []Name
+	Where  *Expr
+}
+
+// TypeKind is the outermost form of a Type.
+type TypeKind uint8
+
+// The forms of types.
+const (
+	NamedType TypeKind = iota // Bool, Int, STRING and NULL too
+	RangeType
+	SeqType
+	SetType
+	FuncType
+	RecordType
+	UnionType
+	RefType
+)
+
+// Type is a type as written.
+type Type struct {
+	Kind      TypeKind
+	Pos       source.Pos
+	Name      string
+	Args      []*Type
+	Fields    []Decl
+	Low, High *Expr
+}
+
+// ExprKind is the outermost form of an Expr.
+type ExprKind uint8
+
+// The forms of expressions.
+const (
+	Ident      ExprKind = iota // true, false and nil too
+	Number                     // Value
+	String                     // Text
+	Unary                      // the operator is Text
+	Binary                     // likewise
+	Is                         // Args[0] IS Type
+	Select                     // Args[0].Text
+	Apply                      // Args[0](Args[1:]), or with square brackets
+	Deref                      // Args[0]^
+	Quantifier                 // Text is ALL or EXISTS
+	Braces                     // Items, after a Type, after Args[0] or by themselves
+)
+
+// Expr is an expression as written.
+type Expr struct {
+	Kind  ExprKind
+	Pos   source.Pos
+	Text  string
+	Value int64
+	Args  []*Expr
+	Type  *Type
+	Decls []Decl
+	Items []Item
+
+	height int
+}
+
+// Item is one entry between braces: "Value", "Key -> Value", "Key -> " or "Field := Value".
+type Item struct {
+	Field      Name
+	Key, Value *Expr
+}
+
+// CmdKind is the outermost form of a Cmd.
+type CmdKind uint8
+
+// The forms of commands.
+const (
+	Skip     CmdKind = iota
+	Return           // Expr may be nil
+	Raise            // Names[0]
+	Assign           // Place := Expr
+	Bare             // Expr: a call, or a routine's whole body
+	Atomic           // << Parts[0] >>
+	Block            // BEGIN Parts[0] END
+	Loop             // DO Parts[0] OD
+	Except           // Parts[0] EXCEPT Names => Parts[1]
+	Sequence         // of Parts
+	Guard            // Expr => Parts[0]
+	Var              // VAR Decls | Parts[0]
+	Choice           // of Parts
+)
+
+// Cmd is a command as written.
+type Cmd struct {
+	Kind        CmdKind
+	Pos         source.Pos
+	Place, Expr *Expr
+	Names       []Name
+	Decls       []Decl
+	Parts       []*Cmd
+	// Else says, for each part of a Choice, whether [*] comes before it.
+	Else []bool
+}
+
+// Declared is the name of the declaration that a Name is part of.
+func (n Name) Declared() string { return n.Text }

@@ -1,0 +1,133 @@
+// Package tree is a Spec module with its names resolved and its types checked.
+//
+// Package check builds the tree. Package lower reduces it to a core, in which expressions are pure and every
+// step is one atomic command. The interpreter and the symbolic translation each give that core its meaning.
+package tree
+
+import (
+	"bmc/frontend/spec/types"
+	"bmc/frontend/spec/value"
+	"bmc/system/source"
+)
+
+// Program is one module.
+type Program struct {
+	Name string
+	Pos  source.Pos
+	*value.Universe
+	// Globals is the state: variables, constants, heaps and, in the core, what each thread keeps between steps.
+	Globals  []*Var
+	Heaps    []*Var
+	Routines []*Routine
+	// Initialisers has a command for each declared global, until lowering puts them in order at the start of Init.
+	Initialisers map[*Var]*Cmd
+	Init         *Cmd
+	// Actions has, for each routine that may be called as a step, a routine that checks its WHERE and calls it.
+	Actions []*Routine
+	Threads []*Thread
+	Claims  []*Claim
+}
+
+// Var is a variable. A heap is a global one: a function from the REFs allocated so far to their contents.
+type Var struct {
+	Name string
+	Pos  source.Pos
+	Type *types.Type
+	// Global marks a part of the state, at Index in Program.Globals.
+	Global bool
+	Index  int
+	// Const marks a CONST, which the scope does not bound, and Shared a global that some step writes.
+	Const, Heap, Shared bool
+	// Thread is the thread whose control point or local this global keeps.
+	Thread *Thread
+}
+
+// AddGlobal makes a variable part of the state.
+func (p *Program) AddGlobal(v *Var) *Var {
+	v.Global, v.Index = true, len(p.Globals)
+	p.Globals = append(p.Globals, v)
+	return v
+}
+
+// HeapOf is the heap of a REF type, or nil if it has none yet.
+func (p *Program) HeapOf(ref *types.Type) *Var {
+	for _, heap := range p.Heaps {
+		if types.Same(heap.Type.Key, ref) {
+			return heap
+		}
+	}
+	return nil
+}
+
+// Printer writes the program's values.
+func (p *Program) Printer() value.Printer {
+	return value.Printer{Strings: p.Scope.Strings, Heap: func(ref *types.Type) string { return p.HeapOf(ref).Name }}
+}
+
+// RoutineKind is the keyword that declares a routine.
+type RoutineKind string
+
+// The kinds of routine.
+const (
+	Func       RoutineKind = "FUNC"
+	AtomicProc RoutineKind = "APROC"
+	Proc       RoutineKind = "PROC"
+)
+
+// Routine is a FUNC, APROC or PROC. In the core its body never ends normally.
+type Routine struct {
+	Name   string
+	Pos    source.Pos
+	Kind   RoutineKind
+	Params []*Var
+	// Result is nil if it returns no value.
+	Result *types.Type
+	Body   *Cmd
+	// Declared lists the exceptions after RAISES.
+	Declared []string
+
+	// Effects is what a call can do, Recursive says that it can call itself, and Total that it has an outcome in
+	// every state. Lowering fills them in.
+	Effects   Effects
+	Recursive bool
+	Total     bool
+}
+
+// Thread is a THREAD.
+type Thread struct {
+	Name string
+	Pos  source.Pos
+	Body *Cmd
+
+	// Counter is the global that numbers the thread's point, from 0 at its start. Lowering fills in both.
+	Counter *Var
+	Points  []*Point
+}
+
+// Point is a place where a thread rests between steps.
+type Point struct {
+	// Step returns when the thread has taken a step, and ends normally if it can finish without taking one.
+	Step *Cmd
+	// Kept lists the globals that hold a local which is in use here.
+	Kept []*Var
+	// Pos is the first atomic command that may come next, if any.
+	Pos source.Pos
+}
+
+// Claim is an INVARIANT or a POSSIBLE.
+type Claim struct {
+	Name, Text string
+	Pos        source.Pos
+	Possible   bool
+	// Binders are quantified around the body: universally for an invariant, and otherwise existentially.
+	Binders []Binder
+	// Body returns the claim's truth.
+	Body *Cmd
+}
+
+// Binder is a variable that ranges over the values of its type that are in scope. If Among is not nil, only
+// those that a Pick from it would give can matter.
+type Binder struct {
+	Var   *Var
+	Among *Expr
+}

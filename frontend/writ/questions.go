@@ -1,0 +1,117 @@
+package writ
+
+import (
+	"context"
+	"sync"
+
+	"bmc/frontend/writ/machine"
+	"bmc/frontend/writ/translate"
+	"bmc/frontend/writ/world"
+	"bmc/system/model"
+	"bmc/system/term"
+)
+
+// faces holds the two faces of one world. The symbolic one is built when it is first asked for.
+type faces struct {
+	world   *world.World
+	machine *machine.Machine
+
+	mu          sync.Mutex
+	translation *translate.Translation
+}
+
+// assemble gives a model its faces, its questions and the answers that need no search.
+func assemble(m *model.Model, w *world.World, claims *world.Claims) {
+	f := &faces{world: w, machine: machine.New(w)}
+	m.Machine, m.System = f.machine, f.system
+	for _, p := range claims.Properties {
+		m.Questions = append(m.Questions, f.property(p))
+	}
+	for _, law := range w.Laws {
+		q := &model.Question{Name: law.Name, Role: model.Law, Keyword: "never", Body: law.Body.String()}
+		for _, move := range law.Breakers {
+			q.Breakers = append(q.Breakers, move.Name)
+		}
+		m.Questions = append(m.Questions, f.about(q, law.Violated, nil))
+	}
+	for _, move := range w.Moves {
+		if move.IsGap {
+			q := &model.Question{Name: move.Name, Description: move.Message, Role: model.Gap, Keyword: "never"}
+			m.Questions = append(m.Questions, f.about(q, move.Offered, nil))
+		}
+	}
+	m.Questions = append(m.Questions, &model.Question{
+		Name: "dead-end", Role: model.DeadEnd, Keyword: "never", Goal: f.deadEnd, Test: f.machine.IsDeadEnd,
+	})
+	m.Unadmitted, m.Stale = claims.Unadmitted, claims.Stale
+	m.Queries = f.tables(claims.Queries, w.Initial())
+}
+
+func (f *faces) translate(ctx context.Context) (*translate.Translation, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.translation == nil {
+		translation, err := translate.Translate(ctx, f.world)
+		if err != nil {
+			return nil, err
+		}
+		translation.System.Bridge = bridge{f.world, f.machine}
+		f.translation = translation
+	}
+	return f.translation, nil
+}
+
+func (f *faces) system(ctx context.Context) (*model.System, error) {
+	translation, err := f.translate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return translation.System, nil
+}
+
+func (f *faces) deadEnd(ctx context.Context) (*term.Term, error) {
+	translation, err := f.translate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return translation.DeadEnd(), nil
+}
+
+func (f *faces) property(p *world.Property) *model.Question {
+	q := &model.Question{
+		Name: p.Name, Description: p.Text, Role: model.Property, Modality: p.Modality, Keyword: p.Keyword,
+		NotApplicable: p.Lacking, Fair: p.Fair,
+	}
+	for _, query := range p.Show {
+		q.Show = append(q.Show, query.Name)
+	}
+	if p.Lacking != "" {
+		return q
+	}
+	return f.about(q, p.Guard, p.Show)
+}
+
+// about makes a guard the goal of a question.
+func (f *faces) about(q *model.Question, goal *world.Guard, show []*world.Query) *model.Question {
+	q.Test = f.machine.Test(goal)
+	q.Goal = func(ctx context.Context) (*term.Term, error) {
+		translation, err := f.translate(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return translation.Guard(ctx, goal)
+	}
+	q.Explain = func(_ context.Context, s model.State) (model.Evidence, error) {
+		state := f.machine.Unpack(s)
+		return model.Evidence{Because: f.world.Because(goal, state), Shown: f.tables(show, state)}, nil
+	}
+	return q
+}
+
+func (f *faces) tables(queries []*world.Query, state world.State) []model.Table {
+	var tables []model.Table
+	for _, q := range queries {
+		tables = append(tables, model.Table{Name: q.Name, Columns: q.Columns, Rows: f.world.Rows(q, state)})
+	}
+	return tables
+}

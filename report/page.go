@@ -1,0 +1,94 @@
+package report
+
+import (
+	"bytes"
+	_ "embed" // for the page's template, style and script
+	"fmt"
+	"html/template"
+	"slices"
+
+	"bmc/system/model"
+)
+
+var (
+	//go:embed page/page.html
+	pageTemplate string
+	//go:embed page/page.css
+	pageStyle template.CSS
+	//go:embed page/page.js
+	pageScript template.JS
+)
+
+// pageCheck and pageAnswer are what the template shows. The template escapes all of it.
+type pageCheck struct {
+	Title, Scope, Tally, Effort, Trouble string
+	Answers                              []pageAnswer
+	Queries                              []model.Table
+}
+
+type pageAnswer struct {
+	Tone                                  tone
+	Mark, Subject, Verdict, Credit, Claim string
+	Proof                                 []string
+	// Anchor names the section with the answer's trace, if it has one.
+	Anchor   string
+	Module   string
+	Evidence model.Evidence
+	Call     string
+}
+
+// Page returns one self-contained HTML page with the verdicts of finished checks and their traces.
+func Page(checks []*Check) ([]byte, error) {
+	page := struct {
+		Title     string
+		Style     template.CSS
+		Script    template.JS
+		Checks    []pageCheck
+		Traced    []pageAnswer
+		Timelines map[string]*timeline
+	}{Title: checks[0].Model.File, Style: pageStyle, Script: pageScript, Timelines: map[string]*timeline{}}
+
+	for _, c := range checks {
+		shown := pageCheck{Title: c.title(), Scope: c.scope(), Tally: c.tally(), Effort: c.effort(), Trouble: c.trouble(), Queries: c.queries()}
+		for _, answer := range c.Result.Answers {
+			row := c.pageAnswer(answer)
+			if answer.Witness != nil {
+				row.Anchor = fmt.Sprint("trace-", len(page.Traced)+1)
+				page.Timelines[row.Anchor] = newTimeline(c.Model.Language, answer)
+				page.Traced = append(page.Traced, row)
+			}
+			shown.Answers = append(shown.Answers, row)
+		}
+		for _, note := range c.admissionNotes() {
+			shown.Answers = append(shown.Answers, pageAnswer{Tone: bad, Mark: bad.mark(), Subject: note.subject, Verdict: note.text})
+		}
+		page.Checks = append(page.Checks, shown)
+	}
+
+	// The traces of findings come first.
+	rank := map[tone]int{bad: -1}
+	slices.SortStableFunc(page.Traced, func(a, b pageAnswer) int { return rank[a.Tone] - rank[b.Tone] })
+
+	parsed, err := template.New("page").Parse(pageTemplate)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = parsed.Execute(&out, page)
+	return out.Bytes(), err
+}
+
+func (c *Check) pageAnswer(answer model.Answer) pageAnswer {
+	tone := toneOf(answer)
+	row := pageAnswer{
+		Tone: tone, Mark: tone.mark(), Subject: subject(answer.Question), Verdict: c.verdict(answer),
+		Credit: c.credit(answer), Claim: claim(answer.Question), Proof: answer.Proof, Module: c.Model.Module,
+	}
+	if answer.Witness != nil {
+		row.Evidence = answer.Witness.Evidence
+	}
+	if call := row.Evidence.Call; call != nil {
+		row.Call = call.Name + arguments(call.Args)
+	}
+	return row
+}

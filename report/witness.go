@@ -1,0 +1,226 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"bmc/system/model"
+)
+
+// longTrace is the most moves that get a line for each changed slot. In a longer trace a move gets one line.
+const longTrace = 40
+
+// witness tells a trace: its moves, how it ends, the last state and what that state shows.
+func (p *printer) witness(language model.Language, answer model.Answer) {
+	trace := answer.Witness
+	writeMove, writeState := p.writMoves(trace), p.entities
+	if language == model.Spec {
+		writeMove, writeState = p.specMoves(trace), p.variables
+		if len(trace.Steps) > 0 {
+			p.state("initial state", trace.Initial, writeState)
+		}
+	}
+
+	if len(trace.Steps) > 0 {
+		p.line()
+	}
+	digits := len(strconv.Itoa(len(trace.Steps)))
+	for i, step := range trace.Steps {
+		margin := "  "
+		if i == trace.Loop {
+			p.line(plain.of("┌─▶ "), yellow.of("loop"))
+		}
+		if trace.Loop != model.NoLoop && i >= trace.Loop {
+			margin = "│ "
+		}
+		p.indented(margin, func() { writeMove(fmt.Sprintf("%*d  ", digits, i+1), step) })
+	}
+	if text := ending(answer); trace.Loop != model.NoLoop {
+		p.line(plain.of("└── "), yellow.of(text))
+	} else if text != "" {
+		p.line(yellow.of("  " + text))
+	}
+
+	if len(trace.Steps) > 0 {
+		p.state("final state", trace.Final, writeState)
+	} else {
+		p.state("initial state", trace.Final, writeState)
+	}
+	p.evidence(trace.Evidence)
+}
+
+func (p *printer) state(title string, state []model.Binding, write func([]model.Binding)) {
+	if len(state) > 0 {
+		p.line()
+		p.line(faint.of(title))
+		p.indented("  ", func() { write(state) })
+	}
+}
+
+func (p *printer) evidence(evidence model.Evidence) {
+	const most, longest = 8, 100
+	if facts := Abridged(evidence.Because, most); len(facts) > longest && len(evidence.Because) <= most {
+		lead := "because "
+		for _, fact := range evidence.Because {
+			p.line(faint.of(lead), bold.of(fact))
+			lead = "    and "
+		}
+	} else if facts != "" {
+		p.line(faint.of("because "), bold.of(facts))
+	}
+	if call := evidence.Call; call != nil {
+		p.line(faint.of("the call "), bold.of(call.Name+arguments(call.Args)))
+		for _, outcome := range call.Outcomes {
+			p.line(plain.of("  " + outcome))
+		}
+	}
+	for _, table := range evidence.Shown {
+		p.line(faint.of("show "), bold.of(table.Name), plain.of("  "+counted(len(table.Rows), "row")))
+		p.rows(table)
+	}
+}
+
+// writMoves returns what writes one move of a Writ trace, in columns that fit them all.
+func (p *printer) writMoves(trace *model.Trace) func(string, model.Step) {
+	moveWidth, slotWidth := 0, 0
+	for _, step := range trace.Steps {
+		moveWidth = max(moveWidth, widthOf([]string{step.Move}))
+		slotWidth = max(slotWidth, widthOf(each(step.Changes, func(change model.Change) string { return change.Name })))
+	}
+	return func(number string, step model.Step) {
+		lead := []span{faint.of(number), cyan.of(padded(step.Move, moveWidth) + "  ")}
+		switch {
+		case len(step.Changes) == 0:
+			p.line(append(lead, faint.of("changes nothing"))...)
+		case len(trace.Steps) > longTrace:
+			for i, change := range step.Changes {
+				if i > 0 {
+					lead = append(lead, plain.of(", "))
+				}
+				lead = append(append(lead, plain.of(change.Name+" ")), transition(valueText(change.Old), valueText(change.New))...)
+			}
+			p.line(lead...)
+		default:
+			for _, change := range step.Changes {
+				lead = append(lead, plain.of(padded(change.Name, slotWidth)+"  "))
+				p.line(append(lead, transition(valueText(change.Old), valueText(change.New))...)...)
+				lead = []span{plain.of(padded("", len(number)+moveWidth+2))}
+			}
+		}
+	}
+}
+
+func transition(before, after string) []span {
+	return []span{faint.of(before + " → "), bold.of(after)}
+}
+
+// entities writes a Writ state with a line for each group of entities that are alike.
+func (p *printer) entities(state []model.Binding) {
+	const most = 30
+	var slots, alike groups
+	for _, slot := range state {
+		slots.add(slot.Owner, ownName(slot)+" = "+valueText(slot.Value))
+	}
+	for _, entity := range slots.inOrder {
+		alike.add(strings.Join(entity.members, ", "), entity.key)
+	}
+	shown := alike.inOrder[:min(len(alike.inOrder), most)]
+	names := each(shown, func(g *group) string { return Abridged(g.members, 4) })
+	for i, g := range shown {
+		p.line(plain.of(padded(names[i], widthOf(names)) + "  " + g.key))
+	}
+	if rest := len(alike.inOrder) - len(shown); rest > 0 {
+		p.line(faint.of(fmt.Sprintf("and %d more lines; --html shows every state whole", rest)))
+	}
+}
+
+// ownName is a variable's name without that of its owner.
+func ownName(variable model.Binding) string {
+	if variable.Owner == "" {
+		return variable.Name
+	}
+	return strings.TrimPrefix(variable.Name, variable.Owner+".")
+}
+
+// specMoves returns what writes the moves of a Spec trace, which must be given to it in order.
+func (p *printer) specMoves(trace *model.Trace) func(string, model.Step) {
+	state := trace.Initial
+	return func(number string, step model.Step) {
+		heading := []span{faint.of(number)}
+		if step.Thread != "" && step.Thread != step.Move {
+			heading = append(heading, bold.of(step.Thread+": "))
+		}
+		heading = append(heading, cyan.of(action(step)))
+		if place := placeOf(step); place != "" {
+			heading = append(heading, faint.of("  at "+place))
+		}
+		p.line(heading...)
+
+		before := state
+		state = after(state, step)
+		p.indented(padded("", len(number)), func() {
+			if step.Source != "" {
+				p.line(faint.of(excerpt(step.Source)))
+			}
+			for _, tree := range outline(before, state) {
+				if tree.touched() {
+					p.tree(tree, "  ", true)
+				}
+			}
+		})
+	}
+}
+
+func placeOf(step model.Step) string {
+	if step.Pos.File == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", filepath.Base(step.Pos.File.Name), step.Pos.Line())
+}
+
+// excerpt is the start of some source text, on one line.
+func excerpt(text string) string {
+	const most = 90
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return string(runes)
+}
+
+// variables writes a Spec state as trees.
+func (p *printer) variables(state []model.Binding) {
+	for _, tree := range outline(state, state) {
+		p.tree(tree, "", false)
+	}
+}
+
+// tree writes a node and what is below it: all of that, or only the ways to what changed.
+func (p *printer) tree(n *node, indent string, onlyChanges bool) {
+	label, value := n.Label, []span{plain.of(n.Text)}
+	if n.Text != "" || n.Mark == changed {
+		label += ": "
+	}
+	switch n.Mark {
+	case added:
+		p.line(plain.of(indent), green.of("+ "+label+n.Text))
+	case removed:
+		p.line(plain.of(indent), red.of("- "+label+n.Text))
+	case changed:
+		value = transition(n.Old, n.Text)
+		fallthrough
+	default:
+		p.line(append([]span{plain.of(indent + label)}, value...)...)
+	}
+	if n.Mark == added {
+		// What came with a new entry shows where a subtree has moved to.
+		indent, onlyChanges = indent+"  ", false
+	}
+	for _, child := range n.Children {
+		if !onlyChanges || child.touched() {
+			p.tree(child, indent+"  ", onlyChanges)
+		}
+	}
+}
