@@ -64,15 +64,33 @@ func (c *Check) Status() Status {
 	if len(c.unadmitted())+len(c.stale()) > 0 {
 		status = Worst(status, Finding)
 	}
-	onlyInformation := c.onlyInformation()
+	if c.uncounted() {
+		status = Worst(status, Open)
+	}
 	for _, answer := range c.Result.Answers {
-		if !answer.Question.Role.Informative() {
-			status = Worst(status, statusOfAnswer(answer))
-		} else if onlyInformation && answer.Verdict == model.Unknown {
-			status = Worst(status, Open)
-		}
+		status = Worst(status, c.StatusOf(answer))
 	}
 	return status
+}
+
+// StatusOf is what one answer adds to the exit status.
+func (c *Check) StatusOf(answer model.Answer) Status {
+	if !c.counts(answer) {
+		return Clean
+	}
+	return statusOfAnswer(answer)
+}
+
+// counts reports whether an answer has a say in the exit status. An incidental question that stays open has one only
+// where nothing else was asked.
+func (c *Check) counts(answer model.Answer) bool {
+	switch role := answer.Question.Role; {
+	case role.Informative():
+		return (answer.Verdict == model.Unknown || partial(answer)) && c.onlyInformation()
+	case role == model.Vacuity && statusOfAnswer(answer) == Open:
+		return c.Narrowed && !c.asks(model.Property, model.Law, model.Sanity)
+	}
+	return true
 }
 
 func statusOfAnswer(answer model.Answer) Status {
@@ -81,18 +99,32 @@ func statusOfAnswer(answer model.Answer) Status {
 		return Finding
 	case answer.Verdict == model.Holds:
 		return Clean
-	case answer.Verdict == model.Bounded && answer.Question.Modality != model.Possible:
+	case answer.Verdict == model.Bounded && answer.Question.Modality != model.Possible && !partial(answer):
 		return Clean
 	}
 	return Open
 }
 
-// onlyInformation reports whether no property and no law was asked.
-func (c *Check) onlyInformation() bool { return !c.asks(model.Property) && !c.asks(model.Law) }
-
-func (c *Check) asks(role model.Role) bool {
-	return slices.ContainsFunc(c.Questions, func(q *model.Question) bool { return q.Role == role })
+// partial reports whether an answer stops at a bound that the user did not choose: of a scope, or on the members.
+func partial(answer model.Answer) bool {
+	return answer.Verdict == model.Bounded && (len(answer.Narrow) > 0 || answer.Extent != nil)
 }
+
+// uncounted reports whether the states were to be counted, and were not.
+func (c *Check) uncounted() bool { return c.Options.Count && c.Result.Census == nil }
+
+// onlyInformation reports whether nothing was asked that could be a finding.
+func (c *Check) onlyInformation() bool {
+	return !c.asks(model.Property, model.Law, model.Sanity, model.Vacuity)
+}
+
+// asks reports whether some question has one of the roles.
+func (c *Check) asks(roles ...model.Role) bool {
+	return slices.ContainsFunc(c.Questions, func(q *model.Question) bool { return slices.Contains(roles, q.Role) })
+}
+
+// automatic reports whether a question is one that is asked unbidden, and can be a finding.
+func automatic(q *model.Question) bool { return q.Role == model.Sanity || q.Role == model.Vacuity }
 
 func (c *Check) unadmitted() []model.Admission { return c.aboutAskedLaws(c.Model.Unadmitted) }
 func (c *Check) stale() []model.Admission      { return c.aboutAskedLaws(c.Model.Stale) }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 	"strings"
 
@@ -50,7 +49,7 @@ func toneOfRow(row compare.Row) tone {
 		return bad
 	case row.Outcome == compare.Preserved || row.Outcome == compare.Gained:
 		return good
-	case row.Outcome == compare.Bounded && row.Question().Modality != model.Possible:
+	case row.Outcome == compare.Bounded && row.Question().Modality != model.Possible && !partial(*row.Old) && !partial(*row.New):
 		return goodSoFar
 	}
 	return undecided
@@ -142,7 +141,7 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 		if answer == nil {
 			return nil
 		}
-		return answerJSON(model.Writ, *answer)
+		return c.Old.answerJSON(*answer)
 	}
 	var properties, laws []object
 	for _, row := range c.rows {
@@ -154,7 +153,7 @@ func (c *Comparison) WriteJSON(w io.Writer) error {
 			properties = append(properties, append(propertyJSON(q), sides...))
 		}
 	}
-	return json.NewEncoder(w).Encode(object{
+	return writeLine(w, object{
 		{"format", jsonFormat}, {"old", c.Old.Model.File}, {"new", c.New.Model.File},
 		{"engine", c.Old.Options.Engine.String()},
 		{"solver", textOrNull(cmp.Or(c.Old.Result.Solver, c.New.Result.Solver))},

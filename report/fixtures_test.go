@@ -40,9 +40,12 @@ func take(trace *model.Trace, step model.Step, values map[int]*model.Value) {
 	trace.Steps, trace.Final = append(trace.Steps, step), after(trace.Final, step)
 }
 
-func checked(language model.Language, answers ...model.Answer) *Check {
+// The two forms of state.
+const slots, trees = false, true
+
+func checked(structured bool, answers ...model.Answer) *Check {
 	return &Check{
-		Model:     &model.Model{Language: language, File: "example"},
+		Model:     &model.Model{Structured: structured, File: "example"},
 		Questions: each(answers, func(answer model.Answer) *model.Question { return answer.Question }),
 		Options:   portfolio.Options{Bound: model.Unbounded, Solver: "z3"},
 		Result:    portfolio.Result{Answers: answers},

@@ -47,7 +47,7 @@ func ITF(c *Check, answer model.Answer) ([]byte, error) {
 	}{
 		Meta: object{
 			{"format", "ITF"}, {"source", c.Model.File},
-			{"description", subject(answer.Question) + " " + c.verdict(answer)},
+			{"description", subject(answer.Question) + " " + c.Verdict(answer)},
 		},
 		Vars:   each(trace.Initial, func(variable model.Binding) string { return variable.Name }),
 		States: states,

@@ -28,7 +28,7 @@ func TestITFHasEveryVariableInEveryState(t *testing.T) {
 	trace.Loop = 0
 	answer := failing("ends", model.Inevitable, trace)
 
-	data, err := ITF(checked(model.Spec, answer), answer)
+	data, err := ITF(checked(trees, answer), answer)
 	require.NoError(t, err)
 	const empty, f = `{"tag": "vacant", "value": {"#tup": []}}`, `{"#map": [["w", "nil"]]}`
 	assert.JSONEq(t, `{

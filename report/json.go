@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"io"
 
 	"bmc/system/model"
@@ -17,7 +16,10 @@ func WriteJSON(w io.Writer, c *Check) error {
 	byRole := map[model.Role][]object{}
 	for _, answer := range c.Result.Answers {
 		role := answer.Question.Role
-		byRole[role] = append(byRole[role], append(questionJSON(answer), answerJSON(c.Model.Language, answer)...))
+		if automatic(answer.Question) {
+			role = model.Property
+		}
+		byRole[role] = append(byRole[role], append(questionJSON(answer), c.answerJSON(answer)...))
 	}
 	only := func(role model.Role) any {
 		if len(byRole[role]) == 0 {
@@ -26,21 +28,33 @@ func WriteJSON(w io.Writer, c *Check) error {
 		return byRole[role][0]
 	}
 
+	census := cmp.Or(c.Result.Census, &model.Census{})
 	out := object{{"format", jsonFormat}, {"file", c.Model.File}}
-	if c.Model.Language == model.Spec {
-		scope := each(c.Model.Scope, func(s model.Setting) field { return field{s.Name, s.Value} })
-		out = append(out, object{{"module", textOrNull(c.Model.Module)}, {"scope", object(scope)}, {"scope_exceeded", only(model.Cut)}}...)
+	if c.Model.Structured {
+		out = append(out, object{
+			{"module", textOrNull(c.Model.Module)},
+			{"scope", settingsJSON(c.Model.Scope)},
+			{"stated", each(c.bounds(true), func(s model.Setting) string { return s.Name })},
+			{"scope_exceeded", only(model.Cut)},
+		}...)
 	}
-	return json.NewEncoder(w).Encode(append(out, object{
+	return writeLine(w, append(out, object{
 		{"engine", c.Options.Engine.String()},
 		{"solver", textOrNull(c.Result.Solver)},
 		{"bound", c.boundJSON()},
-		{"states", cmp.Or(c.Result.Census, &model.Census{}).States},
-		{"edges", cmp.Or(c.Result.Census, &model.Census{}).Edges},
+		{"states", census.States},
+		{"edges", census.Edges},
+		{"dead_ends", census.DeadEnds},
+		{"seed", c.Options.Seed},
+		{"claims", textOrNull(c.Model.Claims)},
 		{"properties", list(byRole[model.Property])},
 		{"equations", list(byRole[model.Law])},
 		{"gaps", list(byRole[model.Gap])},
+		{"moves", list(byRole[model.Enabling])},
 		{"dead_end", only(model.DeadEnd)},
+		{"dead_end_runs", each(census.Ends, c.runJSON)},
+		{"idle", list(c.Result.Idle)},
+		{"untouched", list(c.Model.Untouched)},
 		{"unadmitted", each(c.unadmitted(), admissionJSON)},
 		{"stale", each(c.stale(), admissionJSON)},
 		{"queries", each(c.queries(), tableJSON)},
@@ -48,6 +62,10 @@ func WriteJSON(w io.Writer, c *Check) error {
 		{"error", textOrNull(c.trouble())},
 		{"exit", c.Status()},
 	}...))
+}
+
+func settingsJSON(settings []model.Setting) object {
+	return each(settings, func(s model.Setting) field { return field{s.Name, s.Value} })
 }
 
 func (c *Check) boundJSON() any {
@@ -85,7 +103,7 @@ func placeJSON(pos source.Pos) object {
 
 func questionJSON(answer model.Answer) object {
 	switch q := answer.Question; q.Role {
-	case model.Property:
+	case model.Property, model.Sanity, model.Vacuity:
 		var shown []model.Table
 		if answer.Witness != nil {
 			shown = answer.Witness.Evidence.Shown
@@ -95,20 +113,24 @@ func questionJSON(answer model.Answer) object {
 		return object{{"name", q.Name}, {"breakers", list(q.Breakers)}}
 	case model.Gap:
 		return object{{"move", q.Name}, {"message", q.Description}}
+	case model.Enabling:
+		return object{{"move", q.Name}}
 	}
 	return nil
 }
 
 func propertyJSON(q *model.Question) object {
-	return object{{"name", q.Name}, {"description", q.Description}, {"modality", q.Keyword}, {"fair", list(fairNames(q))}}
+	return object{
+		{"name", q.Name}, {"description", q.Description}, {"modality", q.Keyword}, {"automatic", automatic(q)},
+		{"weak_fair", fairNames(q, true)}, {"fair", fairNames(q, false)},
+	}
 }
 
-func answerJSON(language model.Language, answer model.Answer) object {
+func (c *Check) answerJSON(answer model.Answer) object {
 	trace, witnessed := answer.Witness, answer.Witness != nil
 	if !witnessed {
 		trace = &model.Trace{Loop: model.NoLoop}
 	}
-	steps := each(trace.Steps, func(step model.Step) object { return stepJSON(language, step) })
 	// How far a search had got when a proof ended it is a matter of timing.
 	proved := !witnessed && (answer.Verdict == model.Holds || answer.Verdict == model.Fails)
 	out := object{
@@ -117,14 +139,26 @@ func answerJSON(language model.Language, answer model.Answer) object {
 		{"depth", nullUnless(!proved, answer.Depth)},
 		{"method", textOrNull(answer.Method)},
 		{"seconds", float64(answer.Elapsed.Microseconds()) / 1e6},
-		{"witness", nullUnless(witnessed, steps)},
+		{"witness", nullUnless(witnessed, each(trace.Steps, c.stepJSON))},
 		{"shortest", witnessed && answer.Shortest},
 		{"loop", nullUnless(trace.Loop != model.NoLoop, trace.Loop)},
 		{"because", list(trace.Evidence.Because)},
 		{"proof", nullUnless(len(answer.Proof) > 0, answer.Proof)},
+		{"remark", textOrNull(answer.Remark)},
+		{"extent", extentJSON(answer.Extent)},
 	}
-	if language == model.Spec {
-		out = append(out, field{"initial", nullUnless(witnessed, bindingsJSON(trace.Initial))})
+	if c.Model.Structured {
+		out = append(out, object{
+			{"initial", nullUnless(witnessed, bindingsJSON(trace.Initial))},
+			{"reached", settingsJSON(answer.Reached)},
+			{"narrow", settingsJSON(answer.Narrow)},
+			{"accepting_scope", textOrNull(c.acceptingScope(answer))},
+		}...)
+	}
+	if refines(trace) {
+		_, abstract := sides(trace.Initial)
+		names := each(abstract, func(variable model.Binding) string { return variable.Name })
+		out = append(out, field{"abstract", object{{"variables", names}, {"allowed", list(trace.Evidence.Allowed)}}})
 	}
 	if call := trace.Evidence.Call; call != nil {
 		out = append(out, field{"call", object{{"name", call.Name}, {"args", bindingsJSON(call.Args)}, {"outcomes", list(call.Outcomes)}}})
@@ -132,9 +166,31 @@ func answerJSON(language model.Language, answer model.Answer) object {
 	return out
 }
 
-func stepJSON(language model.Language, step model.Step) object {
+func extentJSON(extent *model.Extent) any {
+	if extent == nil {
+		return nil
+	}
+	return object{{"type", extent.Type}, {"members", extent.Members}}
+}
+
+// runJSON has the fields of an answer from which a run can be replayed.
+func (c *Check) runJSON(trace *model.Trace) object {
+	out := object{{"witness", each(trace.Steps, c.stepJSON)}}
+	if c.Model.Structured {
+		out = append(out, field{"initial", bindingsJSON(trace.Initial)})
+	}
+	return out
+}
+
+func (c *Check) stepJSON(step model.Step) object {
 	out := object{{"move", step.Move}}
-	if language == model.Spec {
+	if step.Label != "" {
+		out = append(out, field{"label", step.Label})
+	}
+	if step.Abstract != "" {
+		out = append(out, field{"abstract", step.Abstract})
+	}
+	if c.Model.Structured {
 		out = append(out, object{{"thread", textOrNull(step.Thread)}, {"args", bindingsJSON(step.Args)}, {"outcome", textOrNull(step.Outcome)}}...)
 	}
 	changes := each(step.Changes, func(change model.Change) field { return field{change.Name, valueJSON(change.New)} })

@@ -21,15 +21,15 @@ func jsonOf(t *testing.T, c *Check) string {
 func TestAProvedAnswerHasNoDepth(t *testing.T) {
 	for verdict, depth := range map[model.Verdict]string{model.Holds: "null", model.Fails: "null", model.Bounded: "2", model.Unknown: "2"} {
 		answer := model.Answer{Question: &model.Question{}, Verdict: verdict, Depth: 2}
-		assert.Contains(t, jsonOf(t, checked(model.Writ, answer)), `"depth":`+depth+",", verdict)
+		assert.Contains(t, jsonOf(t, checked(slots, answer)), `"depth":`+depth+",", verdict)
 	}
 	witnessed := failing("p", model.Never, relay(1, "on"))
 	witnessed.Depth = 1
-	assert.Contains(t, jsonOf(t, checked(model.Writ, witnessed)), `"depth":1,`)
+	assert.Contains(t, jsonOf(t, checked(slots, witnessed)), `"depth":1,`)
 }
 
 func TestJSONHasProofsAndWarnings(t *testing.T) {
-	c := checked(model.Writ, model.Answer{Question: &model.Question{}, Verdict: model.Holds})
+	c := checked(slots, model.Answer{Question: &model.Question{}, Verdict: model.Holds})
 	assert.Regexp(t, `"proof":null.*"warnings":\[\]`, jsonOf(t, c))
 
 	place := source.Pos{File: &source.File{Name: "m.writ", Text: "a\nbcd"}, Offset: 4}

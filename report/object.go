@@ -4,7 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"io"
 	"slices"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // object is a JSON object that keeps its fields in order, as arguments and slots need.
@@ -31,6 +36,30 @@ func (f field) encode() ([]byte, error) {
 	name, nameErr := json.Marshal(f.name)
 	value, valueErr := json.Marshal(f.value)
 	return append(append(name, ':'), value...), cmp.Or(nameErr, valueErr)
+}
+
+// writeLine writes a value as one line of JSON.
+func writeLine(w io.Writer, value object) error {
+	data, err := value.MarshalJSON()
+	if err == nil {
+		_, err = w.Write(append(inert(data), '\n'))
+	}
+	return err
+}
+
+// inert escapes the characters of some JSON that a terminal would act on or hide. Only its strings can have any.
+func inert(data []byte) []byte {
+	out := make([]byte, 0, len(data)+1)
+	for _, r := range string(data) {
+		if unicode.IsGraphic(r) {
+			out = utf8.AppendRune(out, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		}
+	}
+	return out
 }
 
 // braced makes an object of encoded fields.

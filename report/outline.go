@@ -7,7 +7,7 @@ import (
 	"bmc/system/model"
 )
 
-// An outline shows a Spec state as trees: a function by its keys, a record by its fields, and a REF's cell
+// An outline shows a structured state as trees: a function by its keys, a record by its fields, and a REF's cell
 // below the first reference to it. Changes are marked by comparing each variable and each cell with its own
 // earlier value, so a subtree that only moved is not marked.
 

@@ -29,7 +29,7 @@ type pageCheck struct {
 type pageAnswer struct {
 	Tone                                  tone
 	Mark, Subject, Verdict, Credit, Claim string
-	Proof                                 []string
+	Details, Proof                        []string
 	// Anchor names the section with the answer's trace, if it has one.
 	Anchor   string
 	Module   string
@@ -54,13 +54,15 @@ func Page(checks []*Check) ([]byte, error) {
 			row := c.pageAnswer(answer)
 			if answer.Witness != nil {
 				row.Anchor = fmt.Sprint("trace-", len(page.Traced)+1)
-				page.Timelines[row.Anchor] = newTimeline(c.Model.Language, answer)
+				page.Timelines[row.Anchor] = newTimeline(c.Model.Structured, answer)
 				page.Traced = append(page.Traced, row)
 			}
 			shown.Answers = append(shown.Answers, row)
 		}
-		for _, note := range c.admissionNotes() {
-			shown.Answers = append(shown.Answers, pageAnswer{Tone: bad, Mark: bad.mark(), Subject: note.subject, Verdict: note.text})
+		for _, note := range append(c.admissionNotes(), c.spaceNotes()...) {
+			shown.Answers = append(shown.Answers, pageAnswer{
+				Tone: note.tone, Mark: note.tone.mark(), Subject: note.subject, Verdict: note.text, Details: note.details,
+			})
 		}
 		page.Checks = append(page.Checks, shown)
 	}
@@ -81,8 +83,12 @@ func Page(checks []*Check) ([]byte, error) {
 func (c *Check) pageAnswer(answer model.Answer) pageAnswer {
 	tone := toneOf(answer)
 	row := pageAnswer{
-		Tone: tone, Mark: tone.mark(), Subject: subject(answer.Question), Verdict: c.verdict(answer),
+		Tone: tone, Mark: tone.mark(), Subject: subject(answer.Question), Verdict: c.Verdict(answer),
 		Credit: c.credit(answer), Claim: claim(answer.Question), Proof: answer.Proof, Module: c.Model.Module,
+		Details: remarks(answer),
+	}
+	if line := c.acceptingScope(answer); line != "" {
+		row.Details = append(row.Details, acceptBounds+line)
 	}
 	if answer.Witness != nil {
 		row.Evidence = answer.Witness.Evidence

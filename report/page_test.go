@@ -80,7 +80,7 @@ func TestPage(t *testing.T) {
 	t.Run("steps by keys and clicks, and goes round a loop", func(t *testing.T) {
 		b, trace := browser{t, ctx}, relay(2, "set", "go", "set")
 		trace.Loop = 2
-		b.open(checked(model.Writ, failing("ends", model.Inevitable, trace)))
+		b.open(checked(slots, failing("ends", model.Inevitable, trace)))
 		assert.Equal(t, []string{"r1", "r2"}, b.texts(".head"))
 		assert.Equal(t, []string{"3 r1-go", "4 r2-go", "5 r1-set", "6 r2-set"}, b.texts(".looped .label"))
 
@@ -97,7 +97,7 @@ func TestPage(t *testing.T) {
 
 	t.Run("marks changes in a tree", func(t *testing.T) {
 		b := browser{t, ctx}
-		b.open(checked(model.Spec, failing("steady", model.Never, regrafting())))
+		b.open(checked(trees, failing("steady", model.Never, regrafting())))
 		b.do(chromedp.KeyEvent(kb.End))
 		assert.Equal(t, []string{"Reader", "Writer", sharedLane}, b.texts(".head"))
 		assert.Equal(t, []string{"x N4"}, b.texts(".state .removed"))
@@ -106,7 +106,7 @@ func TestPage(t *testing.T) {
 
 	t.Run("keeps the move in view among 200 lanes and 600 moves", func(t *testing.T) {
 		b := browser{t, ctx}
-		b.open(checked(model.Writ, failing("wide", model.Never, relay(200, "ready", "set", "go"))))
+		b.open(checked(slots, failing("wide", model.Never, relay(200, "ready", "set", "go"))))
 		b.do(chromedp.KeyEvent(kb.End), chromedp.KeyEvent(kb.ArrowLeft))
 		assert.Equal(t, []string{"599 r199-go"}, b.texts(".row.current .label"))
 		for _, part := range []string{".row.current .label", ".row.current .own", ".head.current", ".state .changed"} {
@@ -118,7 +118,7 @@ func TestPage(t *testing.T) {
 	t.Run("names stay text", func(t *testing.T) {
 		const name = `</script><img src=x><script>document.body.remove()</script><!--`
 		b := browser{t, ctx}
-		b.open(checked(model.Writ, failing(name, model.Never, relay(1, name))))
+		b.open(checked(slots, failing(name, model.Never, relay(1, name))))
 		b.do(chromedp.KeyEvent(kb.End))
 		assert.Equal(t, []string{name}, b.texts(".verdicts th"))
 		assert.Equal(t, []string{name}, b.texts(".state .value"))

@@ -11,8 +11,8 @@ import (
 	"bmc/system/source"
 )
 
-func told(language model.Language, answer model.Answer) string {
-	return Text{}.Answer(checked(language, answer), answer)
+func told(structured bool, answer model.Answer) string {
+	return Text{}.Answer(checked(structured, answer), answer)
 }
 
 func TestAMovedSubtreeIsShownWhereItWent(t *testing.T) {
@@ -46,36 +46,36 @@ func TestAMovedSubtreeIsShownWhereItWent(t *testing.T) {
         y: N4
           leaf: nil
     Reader.at: N4
-`, told(model.Spec, failing("steady", model.Never, regrafting())))
+`, told(trees, failing("steady", model.Never, regrafting())))
 }
 
 func TestAFunctionIsShownByItsChangedKeys(t *testing.T) {
 	trace := startingFrom(model.Binding{Name: "f", Value: function(atom("a"), atom("1"), atom("b"), atom("2"))})
 	take(trace, model.Step{Move: "Set"}, map[int]*model.Value{0: function(atom("a"), atom("1"), atom("b"), atom("3"))})
-	assert.Contains(t, told(model.Spec, failing("p", model.Never, trace)), "1  Set\n         f\n           b: 2 → 3\n\n")
+	assert.Contains(t, told(trees, failing("p", model.Never, trace)), "1  Set\n         f\n           b: 2 → 3\n\n")
 }
 
 func TestCellsThatOnlyReferToEachOtherAreShown(t *testing.T) {
 	trace := startingFrom(model.Binding{Name: "A", Value: function(atom("next"), ref("B"))}, model.Binding{Name: "B", Value: function(atom("next"), ref("A"))})
-	assert.Contains(t, told(model.Spec, failing("p", model.Never, trace)), "    A\n      next: B\n        next: A\n")
+	assert.Contains(t, told(trees, failing("p", model.Never, trace)), "    A\n      next: B\n        next: A\n")
 }
 
 func TestEntitiesThatAreAlikeShareALine(t *testing.T) {
 	trace := relay(200, "set")
 	take(trace, model.Step{Move: "go"}, map[int]*model.Value{6: atom("gone")})
-	_, state, _ := strings.Cut(told(model.Writ, failing("p", model.Never, trace)), "final state\n")
+	_, state, _ := strings.Cut(told(slots, failing("p", model.Never, trace)), "final state\n")
 	assert.Equal(t, "    r1, r2, …, r200 (199 in all)  stage = set\n    r7                            stage = gone\n", state)
 }
 
 func TestNamesCannotActOnTheTerminal(t *testing.T) {
-	text := told(model.Writ, failing("\x1b[2J", model.Never, relay(1, "two\nlines")))
+	text := told(slots, failing("\x1b[2J", model.Never, relay(1, "two\nlines")))
 	assert.NotContains(t, text, "\x1b")
 	assert.Contains(t, text, `vacant → two\nlines`)
 }
 
 func TestColourOnlyOnRequest(t *testing.T) {
 	answer := failing("p", model.Never, relay(1))
-	assert.Contains(t, Text{Colour: true}.Answer(checked(model.Writ, answer), answer), "\x1b[31mfails in the initial state\x1b[0m")
+	assert.Contains(t, Text{Colour: true}.Answer(checked(slots, answer), answer), "\x1b[31mfails in the initial state\x1b[0m")
 }
 
 func TestStatus(t *testing.T) {
@@ -99,7 +99,7 @@ func TestStatus(t *testing.T) {
 		"broken solver":            {[]model.Answer{holds}, errors.New("died"), Broken},
 		"past a limit":             {[]model.Answer{unknown}, source.Diagnostics{{Message: "too large"}}, BadInput},
 	} {
-		check := checked(model.Writ, c.answers...)
+		check := checked(slots, c.answers...)
 		check.Err = c.err
 		assert.Equal(t, c.want, check.Status(), name)
 	}
@@ -109,6 +109,6 @@ func TestTheTallyMentionsAReachableCut(t *testing.T) {
 	held := model.Answer{Question: &model.Question{Role: model.Property}, Verdict: model.Holds}
 	for verdict, want := range map[model.Verdict]string{model.Holds: "1 held", model.Fails: "1 held, but the scope cuts some runs"} {
 		cut := model.Answer{Question: &model.Question{Role: model.Cut}, Verdict: verdict}
-		assert.Equal(t, want, checked(model.Spec, held, cut).tally())
+		assert.Equal(t, want, checked(trees, held, cut).tally())
 	}
 }

@@ -37,16 +37,16 @@ type touch struct {
 // sharedLane has what belongs to no entity and no thread.
 const sharedLane = "(shared)"
 
-func newTimeline(language model.Language, answer model.Answer) *timeline {
+func newTimeline(structured bool, answer model.Answer) *timeline {
 	trace := answer.Witness
-	t := &timeline{Lanes: lanesOf(trace), Loop: trace.Loop, Ending: ending(answer), Compact: language == model.Writ}
+	t := &timeline{Lanes: lanesOf(trace), Loop: trace.Loop, Ending: ending(answer), Compact: !structured}
 	lanes := map[string]int{}
 	for i, name := range t.Lanes {
 		lanes[name] = i
 	}
-	treesAfter := specTrees(trace.Initial)
-	if language == model.Writ {
-		treesAfter = writTrees(trace.Initial)
+	treesAfter := variableTrees(trace.Initial)
+	if !structured {
+		treesAfter = entityTrees(trace.Initial)
 	}
 
 	trees := treesAfter(model.Step{})
@@ -96,8 +96,8 @@ func touches(trace *model.Trace, step model.Step, lanes map[string]int) []touch 
 	return touched
 }
 
-// specTrees returns what takes the steps of a trace in turn, and outlines the state after each.
-func specTrees(state []model.Binding) func(model.Step) []*node {
+// variableTrees returns what takes the steps of a trace in turn, and outlines the state after each.
+func variableTrees(state []model.Binding) func(model.Step) []*node {
 	return func(step model.Step) []*node {
 		before := state
 		state = after(state, step)
@@ -105,8 +105,8 @@ func specTrees(state []model.Binding) func(model.Step) []*node {
 	}
 }
 
-// writTrees is like specTrees, with a tree for each entity. It redraws only those that a step affects.
-func writTrees(initial []model.Binding) func(model.Step) []*node {
+// entityTrees is like variableTrees, with a tree for each entity. It redraws only those that a step affects.
+func entityTrees(initial []model.Binding) func(model.Step) []*node {
 	var entities []*node
 	type place struct{ entity, slot int }
 	places, byOwner := make([]place, len(initial)), map[string]int{}

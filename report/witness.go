@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strconv"
@@ -12,22 +13,74 @@ import (
 // longTrace is the most moves that get a line for each changed slot. In a longer trace a move gets one line.
 const longTrace = 40
 
-// witness tells a trace: its moves, how it ends, the last state and what that state shows.
-func (p *printer) witness(language model.Language, answer model.Answer) {
-	trace := answer.Witness
-	writeMove, writeState := p.writMoves(trace), p.entities
-	if language == model.Spec {
-		writeMove, writeState = p.specMoves(trace), p.variables
-		if len(trace.Steps) > 0 {
-			p.state("initial state", trace.Initial, writeState)
+// Trace tells a run of a model as a witness is told.
+func (t Text) Trace(m *model.Model, trace *model.Trace) string {
+	p := t.printer()
+	p.trace(m.Structured, trace, "")
+	return strings.TrimPrefix(p.String(), "\n")
+}
+
+// Steps tells the moves of a run from an index on, numbered as in the whole of it.
+func (t Text) Steps(m *model.Model, trace *model.Trace, from int) string {
+	p := t.printer()
+	p.steps(m.Structured, trace, from)
+	return p.String()
+}
+
+// State tells the whole of one state.
+func (t Text) State(m *model.Model, state []model.Binding) string {
+	p := t.printer()
+	p.state(m.Structured, state, len(state))
+	return p.String()
+}
+
+// Query tells all the rows of a query's answer.
+func (t Text) Query(table model.Table) string {
+	p := t.printer()
+	p.line(bold.of("query "+table.Name), plain.of("  "+counted(len(table.Rows), "row")))
+	for _, row := range table.Rows {
+		p.line(plain.of("  " + rowText(table, row)))
+	}
+	return p.String()
+}
+
+// trace tells a run: its moves, how it ends, the last state and what that state shows.
+func (p *printer) trace(structured bool, trace *model.Trace, ending string) {
+	const mostLines = 30
+	titled := func(title string, state []model.Binding) {
+		if len(state) > 0 {
+			p.line()
+			p.line(faint.of(title))
+			p.indented("  ", func() { p.state(structured, state, mostLines) })
 		}
 	}
-
+	last := "initial state"
 	if len(trace.Steps) > 0 {
+		if structured {
+			titled(last, trace.Initial)
+		}
+		last = "final state"
 		p.line()
+		p.steps(structured, trace, 0)
+	}
+	if trace.Loop != model.NoLoop {
+		p.line(plain.of("└── "), yellow.of(cmp.Or(ending, backAt(trace.Loop))))
+	} else if ending != "" {
+		p.line(yellow.of("  " + ending))
+	}
+	titled(last, trace.Final)
+	p.evidence(trace.Evidence)
+}
+
+func (p *printer) steps(structured bool, trace *model.Trace, from int) {
+	var write func(number string, step model.Step)
+	if structured {
+		write = p.calls(trace, from)
+	} else {
+		write = p.flatMoves(trace.Steps[from:])
 	}
 	digits := len(strconv.Itoa(len(trace.Steps)))
-	for i, step := range trace.Steps {
+	for i := from; i < len(trace.Steps); i++ {
 		margin := "  "
 		if i == trace.Loop {
 			p.line(plain.of("┌─▶ "), yellow.of("loop"))
@@ -35,27 +88,16 @@ func (p *printer) witness(language model.Language, answer model.Answer) {
 		if trace.Loop != model.NoLoop && i >= trace.Loop {
 			margin = "│ "
 		}
-		p.indented(margin, func() { writeMove(fmt.Sprintf("%*d  ", digits, i+1), step) })
+		p.indented(margin, func() { write(fmt.Sprintf("%*d  ", digits, i+1), trace.Steps[i]) })
 	}
-	if text := ending(answer); trace.Loop != model.NoLoop {
-		p.line(plain.of("└── "), yellow.of(text))
-	} else if text != "" {
-		p.line(yellow.of("  " + text))
-	}
-
-	if len(trace.Steps) > 0 {
-		p.state("final state", trace.Final, writeState)
-	} else {
-		p.state("initial state", trace.Final, writeState)
-	}
-	p.evidence(trace.Evidence)
 }
 
-func (p *printer) state(title string, state []model.Binding, write func([]model.Binding)) {
-	if len(state) > 0 {
-		p.line()
-		p.line(faint.of(title))
-		p.indented("  ", func() { write(state) })
+// state writes a state as trees, or as at most so many lines of entities.
+func (p *printer) state(structured bool, state []model.Binding, most int) {
+	if structured {
+		p.variables(state)
+	} else {
+		p.entities(state, most)
 	}
 }
 
@@ -82,19 +124,19 @@ func (p *printer) evidence(evidence model.Evidence) {
 	}
 }
 
-// writMoves returns what writes one move of a Writ trace, in columns that fit them all.
-func (p *printer) writMoves(trace *model.Trace) func(string, model.Step) {
+// flatMoves returns what writes one move of a trace of slots, in columns that fit them all.
+func (p *printer) flatMoves(steps []model.Step) func(string, model.Step) {
 	moveWidth, slotWidth := 0, 0
-	for _, step := range trace.Steps {
-		moveWidth = max(moveWidth, widthOf([]string{step.Move}))
+	for _, step := range steps {
+		moveWidth = max(moveWidth, widthOf([]string{action(step)}))
 		slotWidth = max(slotWidth, widthOf(each(step.Changes, func(change model.Change) string { return change.Name })))
 	}
 	return func(number string, step model.Step) {
-		lead := []span{faint.of(number), cyan.of(padded(step.Move, moveWidth) + "  ")}
+		lead := []span{faint.of(number), cyan.of(padded(action(step), moveWidth) + "  ")}
 		switch {
 		case len(step.Changes) == 0:
 			p.line(append(lead, faint.of("changes nothing"))...)
-		case len(trace.Steps) > longTrace:
+		case len(steps) > longTrace:
 			for i, change := range step.Changes {
 				if i > 0 {
 					lead = append(lead, plain.of(", "))
@@ -116,9 +158,8 @@ func transition(before, after string) []span {
 	return []span{faint.of(before + " → "), bold.of(after)}
 }
 
-// entities writes a Writ state with a line for each group of entities that are alike.
-func (p *printer) entities(state []model.Binding) {
-	const most = 30
+// entities writes a state of slots with a line for each group of entities that are alike.
+func (p *printer) entities(state []model.Binding, most int) {
 	var slots, alike groups
 	for _, slot := range state {
 		slots.add(slot.Owner, ownName(slot)+" = "+valueText(slot.Value))
@@ -128,8 +169,9 @@ func (p *printer) entities(state []model.Binding) {
 	}
 	shown := alike.inOrder[:min(len(alike.inOrder), most)]
 	names := each(shown, func(g *group) string { return Abridged(g.members, 4) })
+	width := widthOf(names)
 	for i, g := range shown {
-		p.line(plain.of(padded(names[i], widthOf(names)) + "  " + g.key))
+		p.line(plain.of(padded(names[i], width) + "  " + g.key))
 	}
 	if rest := len(alike.inOrder) - len(shown); rest > 0 {
 		p.line(faint.of(fmt.Sprintf("and %d more lines; --html shows every state whole", rest)))
@@ -144,9 +186,12 @@ func ownName(variable model.Binding) string {
 	return strings.TrimPrefix(variable.Name, variable.Owner+".")
 }
 
-// specMoves returns what writes the moves of a Spec trace, which must be given to it in order.
-func (p *printer) specMoves(trace *model.Trace) func(string, model.Step) {
+// calls returns what writes the moves of a structured trace, which must be given to it in order.
+func (p *printer) calls(trace *model.Trace, from int) func(string, model.Step) {
 	state := trace.Initial
+	for _, step := range trace.Steps[:from] {
+		state = after(state, step)
+	}
 	return func(number string, step model.Step) {
 		heading := []span{faint.of(number)}
 		if step.Thread != "" && step.Thread != step.Move {
@@ -190,7 +235,7 @@ func excerpt(text string) string {
 	return string(runes)
 }
 
-// variables writes a Spec state as trees.
+// variables writes a structured state as trees.
 func (p *printer) variables(state []model.Binding) {
 	for _, tree := range outline(state, state) {
 		p.tree(tree, "", false)

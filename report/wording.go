@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,7 +14,7 @@ import (
 	"bmc/system/model"
 )
 
-// This file has the sentences that the text report and the page share.
+// This file and verdict.go have the sentences that the text report and the page share.
 
 // tone is how an answer should strike the reader.
 type tone string
@@ -32,12 +34,14 @@ func (t tone) mark() string {
 
 func toneOf(answer model.Answer) tone {
 	switch status := statusOfAnswer(answer); {
-	case answer.Question.Role.Informative():
+	case answer.Question.Role.Informative(), answer.Question.Role == model.Vacuity && status == Open:
 		return information
 	case status == Finding:
 		return bad
 	case status == Open:
 		return undecided
+	case answer.Remark != "":
+		return caution
 	case answer.Verdict == model.Bounded:
 		return goodSoFar
 	}
@@ -57,8 +61,34 @@ func (c *Check) title() string {
 	return c.Model.File
 }
 
+// scope lists the bounds that are part of the model, and then those that are only where the search starts.
 func (c *Check) scope() string {
-	return strings.Join(each(c.Model.Scope, func(s model.Setting) string { return s.Name + " = " + s.Value }), ", ")
+	var parts []string
+	if stated := c.bounds(true); len(stated) > 0 {
+		parts = append(parts, settingsText(stated))
+	}
+	if unstated := c.bounds(false); len(unstated) > 0 {
+		parts = append(parts, "widened as needed from "+settingsText(unstated))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (c *Check) bounds(stated bool) []model.Setting {
+	return slices.DeleteFunc(slices.Clone(c.Model.Scope), func(s model.Setting) bool { return s.Stated != stated })
+}
+
+const acceptBounds = "to accept these bounds, write: "
+
+// acceptingScope is the line that makes an answer's narrow bounds part of the model, or empty if it has none.
+func (c *Check) acceptingScope(answer model.Answer) string {
+	if len(answer.Narrow) == 0 {
+		return ""
+	}
+	return "SCOPE " + settingsText(append(c.bounds(true), answer.Narrow...))
+}
+
+func settingsText(settings []model.Setting) string {
+	return strings.Join(each(settings, func(s model.Setting) string { return s.Name + " = " + s.Value }), ", ")
 }
 
 // subject names a question.
@@ -68,6 +98,8 @@ func subject(q *model.Question) string {
 		return "law " + q.Name
 	case model.Gap:
 		return "gap " + q.Name
+	case model.Enabling:
+		return "move " + q.Name
 	case model.DeadEnd:
 		return "dead end"
 	case model.Cut:
@@ -79,7 +111,7 @@ func subject(q *model.Question) string {
 // claim says what a question asks, in its author's words.
 func claim(q *model.Question) string {
 	switch {
-	case q.Role == model.Gap || q.Keyword == "deterministic" || q.Keyword == "terminates" || q.Keyword == "deadlock":
+	case q.Role == model.Gap || automatic(q) || q.Keyword == "deadlock":
 		return q.Description // a sentence by itself
 	case q.Role != model.Property || q.Description == "":
 		return ""
@@ -87,125 +119,11 @@ func claim(q *model.Question) string {
 	return q.Keyword + ": " + q.Description
 }
 
-// verdict says what is known about a question and what that is worth.
-func (c *Check) verdict(answer model.Answer) string {
-	return c.bareVerdict(answer) + assumption(answer.Question)
-}
-
-func assumption(q *model.Question) string {
-	if len(q.Fair) == 0 {
-		return ""
-	}
-	return ", assuming fair " + Abridged(fairNames(q), 6)
-}
-
-func (c *Check) bareVerdict(answer model.Answer) string {
-	q := answer.Question
-	sought := q.Modality == model.Possible || q.Role.Informative()
-	switch {
-	case answer.Verdict == model.NotApplicable:
-		return "n/a: " + answer.Reason
-	case answer.Verdict == model.Unknown:
-		return unknownVerdict(answer, sought)
-	case answer.Verdict == model.Bounded && sought:
-		return "not reached within " + moves(c.Options.Bound)
-	case answer.Verdict == model.Bounded:
-		return "holds up to " + moves(c.Options.Bound)
-	case answer.Witness != nil:
-		return witnessedVerdict(answer)
-	}
-	return c.provedVerdict(q)
-}
-
-func unknownVerdict(answer model.Answer, sought bool) string {
-	text := "unknown"
-	if reason, _, _ := strings.Cut(answer.Reason, "\n"); reason != "" {
-		text += ": " + reason
-	}
-	switch {
-	case answer.Depth < 0:
-		return text
-	case sought:
-		return text + "; not reached within " + moves(answer.Depth)
-	}
-	return text + "; no violation within " + moves(answer.Depth)
-}
-
-func witnessedVerdict(answer model.Answer) string {
-	q, length := answer.Question, len(answer.Witness.Steps)
-	if loop := answer.Witness.Loop; loop != model.NoLoop {
-		if loop == 0 {
-			return "fails: a loop of " + moves(length) + " from the initial state"
-		}
-		return "fails: a loop of " + moves(length-loop) + " after " + moves(loop)
-	}
-	var text string
-	switch {
-	case q.Role.Informative():
-		text = "reached " + reached("in", length)
-	case q.Modality == model.Possible:
-		text = "holds: reached " + reached("in", length)
-	case q.Modality == model.Live:
-		text = "fails: stuck " + reached("after", length)
-	case q.Modality == model.Inevitable:
-		text = "fails: a run stops " + reached("after", length)
-	default:
-		text = "fails " + reached("in", length)
-	}
-	switch {
-	case length == 0:
-		return text
-	case answer.Shortest:
-		return text + " (shortest)"
-	}
-	return text + " (a shorter run may exist)"
-}
-
-func reached(preposition string, length int) string {
-	if length == 0 {
-		return "in the initial state"
-	}
-	return preposition + " " + moves(length)
-}
-
-func (c *Check) provedVerdict(q *model.Question) string {
-	scoped := ""
-	if c.Model.Language == model.Spec {
-		scoped = " within the scope"
-	}
-	switch {
-	case q.Role.Informative():
-		return "never reached"
-	case q.Modality == model.Possible:
-		return "fails: no run of any length reaches it" + scoped
-	}
-	return "holds for runs of any length" + scoped
-}
-
-// credit says what settled a question and when, or is empty if nothing did.
-func (c *Check) credit(answer model.Answer) string {
-	if answer.Method == "" || answer.Verdict == model.Unknown || answer.Verdict == model.NotApplicable {
-		return ""
-	}
-	verb, means := "proved", answer.Method
-	if answer.Witness != nil {
-		verb = "found"
-	} else if answer.Verdict == model.Bounded {
-		verb = "checked"
-	}
-	if answer.Method == "explicit" {
-		means = "explicit search"
-	} else if command := strings.Fields(c.Options.Solver); len(command) > 0 {
-		means += " through " + filepath.Base(command[0])
-	}
-	return fmt.Sprintf("%s by %s, %s", verb, means, seconds(answer.Elapsed))
-}
-
 // ending says what is special about the place where a witness ends, if the verdict leaves that unsaid.
 func ending(answer model.Answer) string {
 	switch q, loop := answer.Question, answer.Witness.Loop; {
 	case loop != model.NoLoop:
-		return fmt.Sprintf("back in the state before move %d: this can repeat for ever, and never meets the goal", loop+1)
+		return backAt(loop) + ": this can repeat for ever, and never meets the goal"
 	case q.Modality == model.Live:
 		return "stuck: no run from here reaches the goal"
 	case q.Modality == model.Inevitable:
@@ -214,6 +132,8 @@ func ending(answer model.Answer) string {
 		return "dead end: no move is on offer here"
 	case q.Role == model.Gap:
 		return q.Name + " is on offer here, and has no next state"
+	case q.Role == model.Enabling:
+		return q.Name + " can fire here"
 	case q.Role == model.Cut:
 		return "a move from here would leave the scope"
 	case q.Keyword == "deadlock":
@@ -222,9 +142,11 @@ func ending(answer model.Answer) string {
 	return ""
 }
 
-// action says what a step does: a Writ move's name, or a Spec call and its outcome.
+func backAt(loop int) string { return fmt.Sprint("back in the state before move ", loop+1) }
+
+// action says what a step does: a move's name, or a call and its outcome.
 func action(step model.Step) string {
-	text := step.Move
+	text := cmp.Or(step.Label, step.Move)
 	if len(step.Args) > 0 {
 		text += arguments(step.Args)
 	}
@@ -259,11 +181,4 @@ func Abridged(names []string, most int) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s, …, %s (%d in all)", strings.Join(names[:most-2], ", "), names[len(names)-1], len(names))
-}
-
-func fairNames(q *model.Question) (names []string) {
-	for _, fair := range q.Fair {
-		names = append(names, fair.Name)
-	}
-	return names
 }
