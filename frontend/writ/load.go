@@ -1,15 +1,14 @@
 // Package writ is the front end for Writ models and their claims files.
 //
-// Text goes through four internal packages. syntax reads it and expands loads and forms. world checks
-// names and types. From the checked world, machine and symbolic each make one face of the model, and
-// neither knows the other.
+// sexpr reads text and expands loads and forms, and world checks names and types. From the checked world, machine
+// and translate each make one face of the model, and neither knows the other.
 package writ
 
 import (
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bmc/frontend/writ/sexpr"
@@ -26,56 +25,55 @@ type Options struct {
 	NoClaims bool
 	// Never and Possible are guards, which become the properties never.1, possible.1 and so on.
 	Never, Possible []string
+	// Grow has a TYPE=N or TYPE=any for each type that is to have more members than the file declares.
+	Grow []string
+	// Map is the path of a file of (map OLD => NEW) renames between two models that are compared. The claims are
+	// put to the new model in its names. The laws of the one that IsOld get their Body in those names.
+	Map   string
+	IsOld bool
 	// Stdin is read where the model's path is "-".
 	Stdin io.Reader
+	// Files has the model, its claims and its libraries. It may be nil.
+	Files *source.Files
 }
 
 const stdinPath = "-"
 
 // Load reads a model and its questions. If the text is at fault, the error is a source.Diagnostics.
 func Load(path string, options Options) (*model.Model, error) {
-	file, err := read(path, options.Stdin)
+	t, err := read(path, options)
 	if err != nil {
 		return nil, err
 	}
-	m := &model.Model{Language: model.Writ, File: path, Claims: options.Claims}
-	if m.Claims == "" && !options.NoClaims && path != stdinPath {
-		m.Claims, m.OtherClaims = claimsBeside(path)
+	c, err := t.check()
+	if err != nil {
+		return nil, err
 	}
-	var claimsFile *source.File
-	if m.Claims != "" {
-		if claimsFile, err = source.ReadFile(m.Claims); err != nil {
-			return nil, err
-		}
+	return c.assemble(), nil
+}
+
+// IsLibrary reports whether a file is sound text with no use, initial or transition.
+func IsLibrary(path string, files *source.Files) bool {
+	file, err := files.Read(path)
+	if err != nil {
+		return false
 	}
 	report := &sexpr.Report{}
-	w, claims := check(report, filepath.Dir(path), file, claimsFile, options)
-	if report.Failed() {
-		return nil, report.Errors
-	}
-	m.Warnings = report.Warnings
-	assemble(m, w, claims)
-	return m, nil
+	entries := sexpr.NewLoader(files, filepath.Dir(path), report).File(file)
+	return !report.Failed() && !slices.ContainsFunc(entries, func(e sexpr.Entry) bool { return e.BelongsInModel() })
 }
 
-func read(path string, stdin io.Reader) (*source.File, error) {
-	if path == stdinPath && stdin != nil {
-		return source.Read("<stdin>", stdin)
-	}
-	return source.ReadFile(path)
-}
-
-// claimsBeside finds the claims file with a model's stem, or else all those in its folder.
-func claimsBeside(path string) (own string, others []string) {
-	own = strings.TrimSuffix(path, filepath.Ext(path)) + ".claims"
-	if _, err := os.Lstat(own); err == nil {
-		return own, nil
-	}
-	folder := filepath.Dir(path)
-	for _, name := range sexpr.FilesIn(folder, ".claims") {
-		others = append(others, filepath.Join(folder, name))
-	}
-	return "", others
+// text is a model and its questions with no load or form left in them.
+type text struct {
+	// header has the fields of the model that say where it comes from.
+	header        model.Model
+	file          *source.File
+	model, claims []sexpr.Entry
+	flags         []flag
+	renames       sexpr.Renames
+	isOld         bool
+	// loader has the model's forms.
+	loader *sexpr.Loader
 }
 
 // flag is a guard that was given on its own.
@@ -84,40 +82,118 @@ type flag struct {
 	guard               *sexpr.Datum
 }
 
-func expandFlags(loader *sexpr.Loader, keyword string, texts []string) []flag {
-	flags := make([]flag, len(texts))
-	for i, text := range texts {
-		guard := loader.Guard(&source.File{Name: "--" + keyword, Text: text})
-		flags[i] = flag{fmt.Sprintf("%s.%d", keyword, i+1), keyword, text, guard}
+func read(path string, options Options) (t *text, err error) {
+	files, folder, report := options.Files, filepath.Dir(path), &sexpr.Report{}
+	t = &text{header: model.Model{Language: model.Writ, File: path, Claims: options.Claims}, isOld: options.IsOld}
+	if path == stdinPath && options.Stdin != nil {
+		t.file, err = source.Read("<stdin>", options.Stdin)
+	} else {
+		t.file, err = files.Read(path)
 	}
-	return flags
+	if err != nil {
+		return nil, err
+	}
+	t.loader = sexpr.NewLoader(files, folder, report)
+	t.model = t.loader.File(t.file)
+	if options.Claims == "" && !options.NoClaims && path != stdinPath {
+		t.header.Claims, t.header.OtherClaims = claimsBeside(files, path)
+	}
+	if t.header.Claims != "" {
+		file, err := files.Read(t.header.Claims)
+		if err != nil {
+			return nil, err
+		}
+		t.claims = sexpr.NewLoader(files, folder, report).File(file)
+	}
+	if options.Map != "" {
+		file, err := files.Read(options.Map)
+		if err != nil {
+			return nil, err
+		}
+		t.renames = t.loader.Renames(file)
+	}
+	t.addFlags(report, "never", options.Never)
+	t.addFlags(report, "possible", options.Possible)
+	if report.Failed() {
+		return nil, report.Errors
+	}
+	t.header.Warnings = report.Warnings
+	return t, nil
 }
 
-// check expands and checks a model with its claims file, if any. The results mean nothing if the report fails.
-func check(report *sexpr.Report, folder string, file, claimsFile *source.File, options Options) (*world.World, *world.Claims) {
-	loader := sexpr.NewLoader(folder, report)
-	entries := loader.File(file)
-	var claimsEntries []sexpr.Entry
-	if claimsFile != nil {
-		claimsEntries = sexpr.NewLoader(folder, report).File(claimsFile)
+// claimsBeside finds the claims file with a model's stem, or else all those in its folder.
+func claimsBeside(files *source.Files, path string) (own string, others []string) {
+	own = strings.TrimSuffix(path, filepath.Ext(path)) + ".claims"
+	if files.Has(own) {
+		return own, nil
 	}
-	flags := append(expandFlags(loader, "never", options.Never), expandFlags(loader, "possible", options.Possible)...)
-	if report.Failed() {
-		return nil, nil
+	folder := filepath.Dir(path)
+	for _, name := range files.In(folder, ".claims") {
+		if name == filepath.Base(own) { // no plain file, which reading it will report
+			return own, nil
+		}
+		others = append(others, filepath.Join(folder, name))
 	}
-	checker := world.NewChecker(report)
-	w, claims := checker.Model(file, entries), &world.Claims{}
-	if w == nil {
-		return nil, nil
+	return "", others
+}
+
+func (t *text) addFlags(report *sexpr.Report, keyword string, texts []string) {
+	for i, text := range texts {
+		guard := t.loader.Guard(&source.File{Name: "--" + keyword, Text: text}, report)
+		t.flags = append(t.flags, flag{fmt.Sprintf("%s.%d", keyword, i+1), keyword, text, guard})
 	}
-	if claimsFile != nil {
-		claims = checker.Claims(claimsEntries)
+}
+
+// checked is a text with its names resolved.
+type checked struct {
+	text     *text
+	checker  *world.Checker
+	world    *world.World
+	claims   *world.Claims
+	warnings source.Diagnostics
+}
+
+func (t *text) check() (*checked, error) {
+	report := &sexpr.Report{Warnings: slices.Clone(t.header.Warnings)}
+	c := &checked{text: t, checker: world.NewChecker(report), claims: &world.Claims{}}
+	if c.world = c.checker.Model(t.file, t.model); c.world == nil {
+		return nil, report.Errors
 	}
-	for _, f := range flags {
-		claims.Properties = append(claims.Properties, checker.Flag(f.name, f.keyword, f.text, f.guard))
+	rename := func(d *sexpr.Datum) *sexpr.Datum { return new(t.renames.Apply(d, c.world.InSchema)) }
+	if t.isOld {
+		for _, law := range c.world.Laws {
+			law.Body = rename(law.Body)
+		}
+		rename = func(d *sexpr.Datum) *sexpr.Datum { return d }
+	}
+	if t.header.Claims != "" {
+		entries := slices.Clone(t.claims)
+		for i := range entries {
+			entries[i].Datum = *rename(&entries[i].Datum)
+		}
+		c.claims = c.checker.Claims(entries)
+	}
+	for _, f := range t.flags {
+		c.claims.Properties = append(c.claims.Properties, c.checker.Flag(f.name, f.keyword, f.text, rename(f.guard)))
 	}
 	if !report.Failed() {
-		checker.CheckSize()
+		c.checker.CheckSize()
 	}
-	return w, claims
+	if report.Failed() {
+		return nil, report.Errors
+	}
+	c.warnings = report.Warnings
+	return c, nil
+}
+
+// Export writes a model, grown if the options say so, as plain Writ with no load or form in it.
+func Export(out io.Writer, path string, options Options) error {
+	t, err := read(path, options)
+	if err != nil {
+		return err
+	}
+	if _, err = t.check(); err != nil {
+		return err
+	}
+	return sexpr.Write(out, t.model)
 }

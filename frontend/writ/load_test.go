@@ -4,11 +4,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bmc/frontend/writ"
+	"bmc/system/source"
 )
 
 func TestWhereLibrariesAreFound(t *testing.T) {
@@ -70,11 +72,27 @@ func TestTextAsEditorsSaveIt(t *testing.T) {
 	text := cells + "; größe\n(latch a.hue red blue) ; no final newline"
 	for name, saved := range map[string]string{
 		"byte-order mark and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
-		"CR":                       strings.ReplaceAll(text, "\n", "\r"),
+		"CR in a comment":          strings.Replace(text, "größe", "größe\r)", 1),
 		"tabs":                     strings.ReplaceAll(text, " ", "\t"),
 	} {
 		m, err := writ.Load("-", writ.Options{Stdin: strings.NewReader(saved)})
 		require.NoError(t, err, name)
 		assert.Equal(t, "a.hue=blue", outcome(t, m, 1), name)
 	}
+	_, err := writ.Load("-", writ.Options{Stdin: strings.NewReader(strings.ReplaceAll(text, "\n", "\r"))})
+	assert.ErrorContains(t, err, "end in a lone carriage return")
+}
+
+func TestFilesComeFromTheGivenFileSystem(t *testing.T) {
+	from := &source.Files{FS: fstest.MapFS{
+		"in/m.writ":   {Data: []byte(cells + `(load "../lib.writ")`)},
+		"in/m.claims": {Data: []byte(`(load "../lib.writ") (property p (never ready))`)},
+		"lib.writ":    {Data: []byte("(form ready (and))")},
+	}}
+	m, err := writ.Load("in/m.writ", writ.Options{Files: from})
+	require.NoError(t, err)
+	assert.Equal(t, "p", m.Questions[0].Name)
+	assert.Subset(t, from.Paths(), []string{"in/m.writ", "in/m.claims", "lib.writ"})
+	assert.True(t, writ.IsLibrary("lib.writ", from))
+	assert.False(t, writ.IsLibrary("in/m.writ", from))
 }

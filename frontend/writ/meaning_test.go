@@ -132,3 +132,39 @@ func TestStepNamesItsMoveLaneAndSource(t *testing.T) {
 	assert.Equal(t, "(transition\n  (when (is b.hue green))\n  (do (set b.hue red)))", first.Source)
 	assert.True(t, strings.HasPrefix(second.Source, `(transition "two words"`), second.Source)
 }
+
+func TestARepeatedBlankBindsItsFirstArgument(t *testing.T) {
+	assert.Equal(t, "a.hue=blue", outcome(t, load(t, cells+"(form (paint X X) (latch a.hue red X)) (paint blue green)", ""), 1))
+}
+
+func TestAFixedSlotMayBeVacant(t *testing.T) {
+	m := load(t, `(schema s (type cell (arrow next (to cell) fixed))) (instance i s (cell a (next b)) (cell b (next vacant)))
+		(use s) (initial i)`, "(property ends (possible (and (defined a.next) (not (defined a.next.next)))))")
+	assert.Equal(t, "holds", verdicts(t, m)["ends"])
+}
+
+func TestLabelsOfUnnamedMoves(t *testing.T) {
+	m := load(t, cells+`(form (dims C) (latch C.hue red blue)) (form (twice C)
+		(transition (when (and)) (do (vacate C.tint))) (transition (when (defined C.tint))))
+		(dims a) (toggle b.hue red green) (twice a) (transition (when (and)) (do (set a.hue red) (vacate a.tint))) (transition named (when (and)))`, "")
+	var labels []string
+	for move := range m.Moves {
+		labels = append(labels, m.Machine.Step(nil, model.Edge{Move: move}).Label)
+	}
+	assert.Equal(t, []string{
+		"dims a", "latch b.hue red green", "latch b.hue green red", "twice a: vacate a.tint", "twice a: when (defined a.tint)",
+		"set a.hue red, vacate a.tint", "",
+	}, labels)
+	assert.Equal(t, "#3", m.OnRequest[3].Name)
+}
+
+func TestUntouchedMembers(t *testing.T) {
+	for moves, want := range map[string][]string{
+		"(latch a.hue red blue)":      {"b"},
+		"(latch a.next.hue red blue)": {"a"},
+		"(latch a.peer.hue red blue)": nil,
+		"(transition (when (all (x cell) (is x.hue red))) (do (vacate a.tint)))": {"b"},
+	} {
+		assert.Equal(t, want, load(t, cells+moves, "").Untouched, moves)
+	}
+}

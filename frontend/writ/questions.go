@@ -13,17 +13,19 @@ import (
 
 // faces holds the two faces of one world. The symbolic one is built when it is first asked for.
 type faces struct {
-	world   *world.World
+	*checked
 	machine *machine.Machine
+	moves   []string
 
 	mu          sync.Mutex
 	translation *translate.Translation
 }
 
-// assemble gives a model its faces, its questions and the answers that need no search.
-func assemble(m *model.Model, w *world.World, claims *world.Claims) {
-	f := &faces{world: w, machine: machine.New(w)}
-	m.Machine, m.System = f.machine, f.system
+// assemble makes a model, with its faces, its questions and the answers that need no search.
+func (c *checked) assemble() *model.Model {
+	m, w, claims := new(c.text.header), c.world, c.claims
+	f := &faces{checked: c, machine: machine.New(w)}
+	m.Machine, m.System, m.Inspector, m.Warnings = f.machine, f.system, f, c.warnings
 	for _, p := range claims.Properties {
 		m.Questions = append(m.Questions, f.property(p))
 	}
@@ -35,16 +37,22 @@ func assemble(m *model.Model, w *world.World, claims *world.Claims) {
 		m.Questions = append(m.Questions, f.about(q, law.Violated, nil))
 	}
 	for _, move := range w.Moves {
+		f.moves = append(f.moves, move.Name)
+		q := f.about(&model.Question{Name: move.Name, Description: move.Message, Role: model.Gap, Keyword: "never"}, move.Offered, nil)
 		if move.IsGap {
-			q := &model.Question{Name: move.Name, Description: move.Message, Role: model.Gap, Keyword: "never"}
-			m.Questions = append(m.Questions, f.about(q, move.Offered, nil))
+			m.Questions = append(m.Questions, q)
+		} else {
+			q.Role = model.Enabling
+			m.OnRequest = append(m.OnRequest, q)
 		}
 	}
 	m.Questions = append(m.Questions, &model.Question{
 		Name: "dead-end", Role: model.DeadEnd, Keyword: "never", Goal: f.deadEnd, Test: f.machine.IsDeadEnd,
 	})
+	m.Moves, m.Untouched = f.moves, w.Untouched()
 	m.Unadmitted, m.Stale = claims.Unadmitted, claims.Stale
 	m.Queries = f.tables(claims.Queries, w.Initial())
+	return m
 }
 
 func (f *faces) translate(ctx context.Context) (*translate.Translation, error) {

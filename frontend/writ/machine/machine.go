@@ -116,5 +116,5 @@ func describe(w *world.World) []variable {
 // Step implements model.Machine.
 func (m *Machine) Step(_ model.State, edge model.Edge) model.Step {
 	move := m.world.Moves[edge.Move]
-	return model.Step{Move: move.Name, Lane: move.Lane(), Pos: move.Text.Site(), Source: move.Text.Layout()}
+	return model.Step{Move: move.Name, Label: m.world.Label(edge.Move), Lane: move.Lane(), Pos: move.Text.Site(), Source: move.Text.Layout()}
 }

@@ -3,6 +3,7 @@
 package sexpr
 
 import (
+	"io"
 	"strings"
 
 	"bmc/system/source"
@@ -22,6 +23,19 @@ type Datum struct {
 type call struct {
 	form string
 	pos  source.Pos
+}
+
+// Atom makes an atom.
+func Atom(text string) Datum { return Datum{Text: text} }
+
+// List makes a list that opens with an atom.
+func List(head string, items ...Datum) Datum {
+	return Datum{IsList: true, Items: append([]Datum{Atom(head)}, items...)}
+}
+
+// BelongsInModel reports whether a top-level datum is one that no library may have.
+func (d *Datum) BelongsInModel() bool {
+	return d.Head() == "use" || d.Head() == "initial" || d.Head() == "transition"
 }
 
 // Head is the atom that opens a list, or "" if there is none.
@@ -103,4 +117,14 @@ func (d *Datum) roomAfter(room int) int {
 		room = d.Items[i].roomAfter(room)
 	}
 	return room
+}
+
+// Write writes entries as a file.
+func Write(out io.Writer, entries []Entry) error {
+	for i := range entries {
+		if _, err := io.WriteString(out, entries[i].Layout()+"\n\n"); err != nil {
+			return err
+		}
+	}
+	return nil
 }

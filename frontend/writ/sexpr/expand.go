@@ -36,14 +36,21 @@ func (l *Loader) calledForm(d *Datum) *form {
 }
 
 // expandTop appends what a top-level datum expands to.
-func (l *Loader) expandTop(out []Datum, d *Datum, depth int) []Datum {
+func (l *Loader) expandTop(out []Entry, d *Datum, depth int) []Entry {
 	f := l.calledForm(d)
 	if f == nil {
 		expanded, _ := l.expand(d, depth, depth > 0)
-		return append(out, expanded)
+		return append(out, Entry{Datum: expanded})
 	}
+	start, made := len(out), *d
 	for _, pasted := range l.apply(f, d, depth) {
 		out = l.expandTop(out, &pasted, depth+1)
+	}
+	for i := start; i < len(out); i++ {
+		// The outermost call that makes the entry alone is nearest to the author's words.
+		if len(out) == start+1 || out[i].Call == nil {
+			out[i].Call = &made
+		}
 	}
 	return out
 }

@@ -1,6 +1,7 @@
 package sexpr
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -65,7 +66,7 @@ func (l *Loader) checkPattern(pattern []Datum, blanks map[string]bool) {
 		case p.Text == "&rest":
 			l.report.Errorf(p, "&rest and one blank come last, at the pattern's top level")
 		case blanks[p.Text]:
-			l.report.Warnf(p, "the blank %s appears twice in this pattern; the later one stands", p)
+			l.report.Warnf(p, "the blank %s appears twice in this pattern; the first argument stands", p)
 		case isBlank(p.Text):
 			blanks[p.Text] = true
 		}
@@ -107,7 +108,7 @@ func (b *bindings) match(pattern, args []Datum) bool {
 	for i := range pattern {
 		switch p, arg := &pattern[i], &args[i]; {
 		case isBlank(p.Text):
-			b.blanks[p.Text] = arg
+			b.blanks[p.Text] = cmp.Or(b.blanks[p.Text], arg)
 		case p.IsList != arg.IsList || p.Text != arg.Text || !b.match(p.Items, arg.Items):
 			return false
 		}

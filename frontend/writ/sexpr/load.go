@@ -3,6 +3,7 @@ package sexpr
 import (
 	_ "embed" // for the standard library
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -20,6 +21,7 @@ func stdlib() *source.File { return &source.File{Name: stdlibName, Text: stdlibT
 // Loader expands one model or one claims file, and holds the forms that it has declared so far.
 type Loader struct {
 	report *Report
+	files  *source.Files
 	folder string // the model's
 
 	forms map[string]*form
@@ -37,29 +39,29 @@ type Entry struct {
 	Datum
 	// Loaded says that it came from a library.
 	Loaded bool
+	// Call is the call of a form that made it, if any.
+	Call *Datum
 }
 
 // NewLoader returns a Loader that looks for libraries in a model's folder first.
-func NewLoader(folder string, report *Report) *Loader {
+func NewLoader(files *source.Files, folder string, report *Report) *Loader {
 	return &Loader{
-		report: report, folder: folder,
+		report: report, files: files, folder: folder,
 		forms: map[string]*form{}, heads: map[string]*Datum{}, names: map[string]bool{}, finished: map[string]bool{},
 	}
 }
 
 // File expands a file. The entries mean nothing if the report has errors.
 func (l *Loader) File(file *source.File) []Entry {
-	l.finished[identity(file.Name)] = false
+	l.finished[l.files.Identity(file.Name)] = false
 	return l.include(nil, file, 0)
 }
 
 // Guard expands a text that holds one guard, with the forms declared so far and the standard ones.
-func (l *Loader) Guard(file *source.File) *Datum {
-	for name, f := range standardForms() {
-		if l.forms[name] == nil {
-			l.forms[name] = f
-		}
-	}
+func (l *Loader) Guard(file *source.File, report *Report) *Datum {
+	forms := maps.Clone(standardForms())
+	maps.Copy(forms, l.forms)
+	l = &Loader{report: report, forms: forms}
 	datums := l.read(file)
 	if len(datums) != 1 {
 		if !l.report.Failed() {
@@ -72,19 +74,19 @@ func (l *Loader) Guard(file *source.File) *Datum {
 }
 
 func (l *Loader) include(out []Entry, file *source.File, depth int) []Entry {
-	var expanded []Datum
 	for _, d := range l.read(file) {
 		switch head := d.Head(); {
 		case head == "load":
 			out = l.load(out, &d, depth+1)
 		case head == "form":
 			l.declare(&d)
-		case depth > 0 && (head == "use" || head == "initial" || head == "transition"):
+		case depth > 0 && d.BelongsInModel():
 			l.report.Errorf(&d, "a library cannot have (%s ...); that belongs in the model", head)
 		default:
-			expanded = l.expandTop(expanded[:0], &d, 0)
-			for _, e := range expanded {
-				out = append(out, Entry{e, depth > 0})
+			start := len(out)
+			out = l.expandTop(out, &d, 0)
+			for i := start; i < len(out); i++ {
+				out[i].Loaded = depth > 0
 			}
 		}
 	}
@@ -100,7 +102,7 @@ func (l *Loader) load(out []Entry, d *Datum, depth int) []Entry {
 	path, found := l.find(name.Text, filepath.Dir(d.Pos.File.Name))
 	key := "" // the built-in library's
 	if found {
-		key = identity(path)
+		key = l.files.Identity(path)
 	}
 	finished, started := l.finished[key]
 	switch {
@@ -127,7 +129,7 @@ func (l *Loader) open(name *Datum, path string) *source.File {
 	if path == "" {
 		return stdlib()
 	}
-	file, err := source.ReadFile(path)
+	file, err := l.files.Read(path)
 	var inside source.Diagnostics
 	if errors.As(err, &inside) {
 		l.report.Errors = append(l.report.Errors, inside...)
@@ -144,7 +146,7 @@ func (l *Loader) find(name, neighbours string) (path string, found bool) {
 	}
 	for _, folder := range folders {
 		path := filepath.Join(folder, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if l.files.Has(path) {
 			return path, true
 		}
 	}
@@ -152,37 +154,14 @@ func (l *Loader) find(name, neighbours string) (path string, found bool) {
 }
 
 func (l *Loader) librariesAtHand() []string {
-	return append(FilesIn(l.folder, ".writ"), stdlibName)
-}
-
-// FilesIn lists the names of the files in a folder that have an extension. It serves hints, so a folder
-// that cannot be read has none.
-func FilesIn(folder, extension string) (names []string) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !entry.IsDir() && filepath.Ext(entry.Name()) == extension {
-			names = append(names, entry.Name())
-		}
-	}
-	return names
-}
-
-// identity is the same for all paths to one file.
-func identity(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return path
+	return append(l.files.In(l.folder, ".writ"), stdlibName)
 }
 
 // IsStandard reports whether the standard library has a form of a name.
 func IsStandard(name string) bool { return standardForms()[name] != nil }
 
 var standardForms = sync.OnceValue(func() map[string]*form {
-	l := NewLoader("", &Report{})
+	l := NewLoader(nil, "", &Report{})
 	l.include(nil, stdlib(), 1)
 	return l.forms
 })

@@ -38,12 +38,16 @@ func (l *Loader) read(file *source.File) []Datum {
 		l.report.Errorf(&Datum{Pos: at(offset)}, format, args...)
 		return nil
 	}
+	returnsOnly := strings.Contains(strings.TrimSpace(text), "\r") && !strings.Contains(strings.TrimSpace(text), "\n")
 	for next := 0; next < len(text); {
 		start := next
 		next++
 		switch c := text[start]; {
 		case c == ';':
-			for next < len(text) && text[next] != '\n' && text[next] != '\r' {
+			if returnsOnly {
+				return fail(start, "the lines of this file end in a lone carriage return, which does not end a comment; save it with line feeds")
+			}
+			for next < len(text) && text[next] != '\n' {
 				next++
 			}
 			continue

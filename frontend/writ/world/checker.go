@@ -38,6 +38,13 @@ func NewChecker(report *sexpr.Report) *Checker {
 	}
 }
 
+// Fork returns a Checker for further guards about a checked model, and the copy of the World that reads them.
+func (c *Checker) Fork(report *sexpr.Report) (*Checker, *World) {
+	fork := *c
+	fork.report, fork.world, fork.sized = report, new(*c.world), nil
+	return &fork, fork.world
+}
+
 var modelWords = []string{"schema", "instance", "use", "initial", "transition"}
 
 // Model checks a model. The World is of use only if the report has no errors.
@@ -81,8 +88,10 @@ func (c *Checker) Model(file *source.File, entries []sexpr.Entry) *World {
 	for _, s := range schemas {
 		c.laws(s)
 	}
-	for _, d := range byWord["transition"] {
-		c.move(d)
+	for i := range entries {
+		if entries[i].Head() == "transition" {
+			c.move(&entries[i].Datum, entries[i].Call)
+		}
 	}
 	c.findBreakers()
 	return c.world

@@ -89,6 +89,12 @@ func (c *Checker) Flag(name, keyword, text string, d *sexpr.Datum) *Property {
 	return p
 }
 
+// Chain checks a chain that was given on its own.
+func (c *Checker) Chain(d *sexpr.Datum) Chain {
+	chain, _ := c.newScope(inFlag).chain(d)
+	return chain
+}
+
 func (c *Checker) property(d *sexpr.Datum, queries map[string]*Query) *Property {
 	const usage = `(property NAME ["TEXT"] (MODALITY GUARD) [(show QUERY...)])`
 	if !c.shaped(d, usage, "aa?*") {
@@ -118,34 +124,44 @@ func (c *Checker) modality(p *Property, d *sexpr.Datum) {
 		c.unexpected(d, "never, possible, live or inevitable", "never", "possible", "live", "inevitable")
 		return
 	}
-	hasFair := p.Modality == model.Inevitable && len(d.Items) == 3
+	hasFair := p.Modality == model.Inevitable && len(d.Items) > 2
 	if !hasFair && !c.shaped(d, "("+p.Keyword+" GUARD); only inevitable takes a (fair MOVE...) after it", "a?") {
 		return
 	}
 	s := c.newScope(inProperty)
 	p.Guard = s.guard(&d.Items[1])
-	if hasFair {
-		listed := map[string]bool{}
-		for _, name := range c.listed(&d.Items[2], "fair", "(fair MOVE...)") {
-			if listed[name.Text] {
-				continue
-			}
-			listed[name.Text] = true
-			fair := model.Fairness{Name: name.Text}
-			if index, exists := c.moves[name.Text]; exists {
-				fair.Moves, fair.Edges = []int{index}, []int{index}
-				if c.world.Moves[index].IsGap {
-					c.report.Warnf(name, "%s has a gap, so no loop takes it, and fairness to it discards every loop that offers it", name)
-				}
-			} else {
-				s.lacks(name, "there is no move named %s%s", name, suggest(c, name.Text, c.moves))
-			}
-			p.Fair = append(p.Fair, fair)
-		}
-	}
+	p.Fair = s.fairness(d.Items[2:])
 	if p.Lacking = s.lacking; p.Lacking == "" {
 		c.sized = append(c.sized, sized{text: d, guard: p.Guard})
 	}
+}
+
+// fairness checks lists of (fair MOVE...) and (weak-fair MOVE...). A move that is in both is strongly fair.
+func (s *scope) fairness(lists []sexpr.Datum) (all []model.Fairness) {
+	listed := map[string]int{}
+	for i := range lists {
+		word := "fair"
+		if lists[i].Head() == "weak-fair" {
+			word = "weak-fair"
+		}
+		for _, name := range s.listed(&lists[i], word, "("+word+" MOVE...)") {
+			fair := model.Fairness{Name: name.Text, Weak: word != "fair"}
+			if at, again := listed[name.Text]; again {
+				all[at].Weak = all[at].Weak && fair.Weak
+				continue
+			}
+			if index, exists := s.moves[name.Text]; exists {
+				fair.Moves, fair.Edges = []int{index}, []int{index}
+				if s.world.Moves[index].IsGap {
+					s.report.Warnf(name, "%s has a gap, so no loop takes it, and fairness to it discards every loop that offers it", name)
+				}
+			} else {
+				s.lacks(name, "there is no move named %s%s", name, suggest(s.Checker, name.Text, s.moves))
+			}
+			listed[name.Text], all = len(all), append(all, fair)
+		}
+	}
+	return all
 }
 
 // listed returns the names in a (WORD NAME+).

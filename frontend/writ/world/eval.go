@@ -14,6 +14,9 @@ type reading struct {
 // Holds reports whether a guard is true in a state.
 func (w *World) Holds(g *Guard, state State) bool { return reading{state, w.NewBindings()}.holds(g) }
 
+// Value is the value in a state of a chain that starts at an entity.
+func (w *World) Value(c *Chain, state State) int { return reading{state: state}.value(c, nil) }
+
 func (r reading) holds(g *Guard) bool {
 	switch g.Op {
 	case And:

@@ -65,6 +65,7 @@ type Guard struct {
 	Left, Right Chain
 	Variable    int
 	Range       *Type
+	Name        string // of the variable
 
 	free variableSet
 }
@@ -107,7 +108,7 @@ func junction(op Op, parts ...*Guard) *Guard {
 
 // some quantifies a body. The conjuncts that do not mention the variable move out in front, which keeps
 // the meaning, and spares the inner of two nested quantifiers wherever the outer member does not qualify.
-func some(variable int, over *Type, body *Guard) *Guard {
+func some(variable int, name string, over *Type, body *Guard) *Guard {
 	var outside, inside []*Guard
 	for _, part := range conjuncts(nil, body) {
 		if part.free&only(variable) == 0 {
@@ -117,12 +118,15 @@ func some(variable int, over *Type, body *Guard) *Guard {
 		}
 	}
 	body = junction(And, inside...)
-	g := &Guard{Op: Some, Parts: []*Guard{body}, Variable: variable, Range: over, free: body.free}
+	g := &Guard{Op: Some, Parts: []*Guard{body}, Variable: variable, Range: over, Name: name, free: body.free}
 	if variable < lastBit {
 		g.free &^= only(variable)
 	}
 	return junction(And, append(outside, g)...)
 }
+
+// Conjuncts lists guards that are all true exactly where g is.
+func (g *Guard) Conjuncts() []*Guard { return conjuncts(nil, g) }
 
 // conjuncts appends guards that are all true exactly where g is.
 func conjuncts(out []*Guard, g *Guard) []*Guard {

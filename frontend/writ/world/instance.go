@@ -118,6 +118,8 @@ func (c *Checker) give(in *instance, entityName, arrowName, value *sexpr.Datum) 
 	_, isValue := target.members[value.Text]
 	switch other := in.byName[value.Text]; {
 	case vacant && arrow.Vacatable, isValue, other != nil && other.of == target:
+	case vacant && arrow.Fixed:
+		c.report.Warnf(value, "%s.%s is left vacant, though arrow %s is not vacatable", entityName.Text, arrow.Name, arrow.Name)
 	case vacant:
 		c.report.Errorf(value, "%s.%s cannot be vacant, since arrow %s is not vacatable", entityName.Text, arrow.Name, arrow.Name)
 	default:
@@ -165,7 +167,9 @@ func (c *Checker) populate() bool {
 func (c *Checker) initialValue(e *entity, arrow *Arrow) int {
 	switch given := e.given[arrow]; {
 	case given != nil && (given.Text != "vacant" || !arrow.Vacatable):
-		return arrow.Target.members[given.Text]
+		if member, known := arrow.Target.members[given.Text]; known {
+			return member
+		}
 	case given != nil || e.misspelt || c.report.Full():
 	case arrow.Fixed:
 		c.report.Errorf(e.name, "%s.%s is fixed, so the instance must give it a value", e.name.Text, arrow.Name)

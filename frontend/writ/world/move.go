@@ -6,9 +6,9 @@ import (
 	"bmc/frontend/writ/sexpr"
 )
 
-func (c *Checker) move(d *sexpr.Datum) {
+func (c *Checker) move(d, call *sexpr.Datum) {
 	index := len(c.world.Moves)
-	move, clauses := &Move{Text: d}, d.Items[1:]
+	move, clauses := &Move{Text: d, Call: call}, d.Items[1:]
 	c.world.Moves = append(c.world.Moves, move)
 	if len(clauses) > 0 && !clauses[0].IsList {
 		move.Name, clauses = clauses[0].Text, clauses[1:]

@@ -119,7 +119,7 @@ func (c *Checker) laws(s *schema) {
 		case scope.subject == nil:
 			c.report.Errorf(d, "law %s has no subject: its chains must start at one type, as in TYPE.ARROW", law.Name)
 		case s == c.used:
-			law.Violated = some(0, scope.subject, not(body))
+			law.Violated = some(0, scope.subject.Name, scope.subject, not(body))
 			body.chains(func(chain Chain) {
 				for _, arrow := range chain.Arrows {
 					law.arrows[arrow.Name] = true

@@ -99,7 +99,7 @@ func (s *scope) guard(d *sexpr.Datum) *Guard {
 			body, last := s.guard(&d.Items[2]), len(s.bound)-1
 			over := s.bound[last].of
 			if s.bound = s.bound[:last]; over != nil {
-				return some(last, over, body)
+				return some(last, d.Items[1].Head(), over, body)
 			}
 		}
 	default:

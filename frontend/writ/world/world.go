@@ -2,7 +2,11 @@
 // with every name resolved. It also reads guards in the plainest way, for queries and explanations.
 package world
 
-import "bmc/frontend/writ/sexpr"
+import (
+	"slices"
+
+	"bmc/frontend/writ/sexpr"
+)
 
 // World is a checked model: the used schema, filled with the initial instance, and the moves.
 type World struct {
@@ -11,6 +15,8 @@ type World struct {
 	Slots []Slot
 	Moves []*Move
 	Laws  []*Law
+	// Start, unless nil, is where runs start in place of the initial instance.
+	Start State
 
 	variables int // the most that are bound at once in any guard
 }
@@ -77,6 +83,9 @@ type State []int
 
 // Initial is the initial state.
 func (w *World) Initial() State {
+	if w.Start != nil {
+		return w.Start
+	}
 	state := make(State, len(w.Slots))
 	for i, slot := range w.Slots {
 		state[i] = slot.Arrow.Initial[slot.Member]
@@ -95,7 +104,8 @@ type Move struct {
 	// IsGap says that the move has no next state, whatever its effects, and Message says why.
 	IsGap   bool
 	Message string
-	Text    *sexpr.Datum
+	// Text is the transition, and Call the call of a form that made it, if any.
+	Text, Call *sexpr.Datum
 }
 
 // Effect writes the slot that Arrow gives to the member at the end of Owner, if there is one.
@@ -104,6 +114,12 @@ type Effect struct {
 	Arrow *Arrow
 	// Value has an answer wherever the move is on offer, unless it is the constant that vacates.
 	Value Chain
+}
+
+// Target is the chain that ends in the slot.
+func (e Effect) Target() Chain {
+	e.Owner.Arrows = append(slices.Clip(e.Owner.Arrows), e.Arrow)
+	return e.Owner
 }
 
 // Law is an equation.
