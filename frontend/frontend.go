@@ -1,10 +1,12 @@
-// Package frontend loads a file into models, in the language that the file's extension names.
+// Package frontend loads a file into models, in the language that the file's extension names. A language is a folder
+// here and an entry in Languages.
 package frontend
 
 import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bmc/frontend/spec"
@@ -12,49 +14,84 @@ import (
 	"bmc/system/model"
 )
 
-// Stdin is the path that stands for a Writ model on standard input.
+// Stdin is the path that stands for a model on standard input, in the first of the Languages.
 const Stdin = "-"
 
-// Options says what to ask of a file. Only the options of the file's language are read.
+// Options says what to ask of a file. Each field is the flag of its name.
 type Options struct {
-	// For Writ; see writ.Options.
 	Claims          string
 	NoClaims        bool
 	Never, Possible []string
-	Stdin           io.Reader
+	Module          string
+	Scope           []string
 
-	// For Spec; see spec.Options.
-	Module string
-	Scope  []string
+	Stdin io.Reader
 }
 
-// LanguageOf tells the language of a file from its path.
-func LanguageOf(path string) (model.Language, error) {
-	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case extension == ".writ" || path == Stdin:
-		return model.Writ, nil
-	case extension == ".spec" || extension == ".tex":
-		return model.Spec, nil
-	case extension == ".claims":
-		return 0, fmt.Errorf("%s holds questions, not a model; name the .writ file, and pass this one with --claims", path)
+// Frontend is an input language.
+type Frontend struct {
+	// Name says what its files hold, and Extensions how their names end.
+	Name       string
+	Extensions []string
+	// Own names the flags that no other language takes.
+	Own []string
+	// Structured is the Model.Structured of its models.
+	Structured bool
+	// Load returns a file's models in their order. If the text is at fault, the error is a source.Diagnostics.
+	Load func(path string, o Options) ([]*model.Model, error)
+}
+
+// Languages lists the front ends.
+var Languages = []Frontend{
+	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "never", "possible"}, Load: loadWrit},
+	{Name: "Spec modules", Extensions: []string{".spec", ".tex"}, Own: []string{"module", "scope"}, Structured: true, Load: loadSpec},
+}
+
+func loadWrit(path string, o Options) ([]*model.Model, error) {
+	m, err := writ.Load(path, writ.Options{Claims: o.Claims, NoClaims: o.NoClaims, Never: o.Never, Possible: o.Possible, Stdin: o.Stdin})
+	return []*model.Model{m}, err
+}
+
+func loadSpec(path string, o Options) ([]*model.Model, error) {
+	return spec.Load(path, spec.Options{Module: o.Module, Scope: o.Scope})
+}
+
+// For tells the language of a file from its path.
+func For(path string) (Frontend, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	var known []string
+	for _, language := range Languages {
+		if known = append(known, language.Extensions...); path == Stdin || slices.Contains(language.Extensions, extension) {
+			return language, nil
+		}
 	}
-	return 0, fmt.Errorf("cannot tell the language of %s; name a .writ, .spec or .tex file, or - for Writ on standard input", path)
+	if extension == ".claims" {
+		return Frontend{}, fmt.Errorf("%s holds questions, not a model; name the .writ file, and pass this one with --claims", path)
+	}
+	return Frontend{}, fmt.Errorf("cannot tell the language of %s; name a file that ends in %s, or - for Writ on standard input",
+		path, strings.Join(known, ", "))
 }
 
-// Load reads a Writ model, or the modules of a Spec file in their order.
-func Load(path string, options Options) ([]*model.Model, error) {
-	language, err := LanguageOf(path)
+// Load reads a file in its language, and refuses options that are meant for another.
+func Load(path string, o Options) ([]*model.Model, error) {
+	language, err := For(path)
 	if err != nil {
 		return nil, err
 	}
-	if language == model.Spec {
-		return spec.Load(path, spec.Options{Module: options.Module, Scope: options.Scope})
+	given := map[string]bool{
+		"claims": o.Claims != "", "never": len(o.Never) > 0, "possible": len(o.Possible) > 0,
+		"module": o.Module != "", "scope": len(o.Scope) > 0,
 	}
-	loaded, err := writ.Load(path, writ.Options{
-		Claims: options.Claims, NoClaims: options.NoClaims, Never: options.Never, Possible: options.Possible, Stdin: options.Stdin,
-	})
+	for _, other := range Languages {
+		for _, flag := range other.Own {
+			if given[flag] && other.Name != language.Name {
+				return nil, fmt.Errorf("--%s is for %s, and does not apply to %s", flag, other.Name, path)
+			}
+		}
+	}
+	models, err := language.Load(path, o)
 	if err != nil {
 		return nil, err
 	}
-	return []*model.Model{loaded}, nil
+	return models, nil
 }

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"bufio"
@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 			if os.Getenv("IMPATIENT") == "" {
 				patience = time.Hour
 			}
-			os.Exit(Main(os.Args[1:]))
+			main()
 		},
 		"stand-in": func() { standIn(os.Args[1]) },
 	})

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"bufio"
@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"bmc"
 	"bmc/report"
 	"bmc/system/model"
 )
@@ -16,7 +17,7 @@ import (
 func TestASlowModuleHoldsNoOtherBack(t *testing.T) {
 	t.Parallel()
 	module := func(name string, questions ...string) *report.Check {
-		check := &report.Check{Model: &model.Model{Language: model.Spec, Module: name, File: "f"}}
+		check := &report.Check{Model: &model.Model{Structured: true, Module: name, File: "f"}}
 		for _, question := range questions {
 			q := &model.Question{Name: question}
 			check.Questions = append(check.Questions, q)
@@ -27,21 +28,21 @@ func TestASlowModuleHoldsNoOtherBack(t *testing.T) {
 	slow, quick := module("Slow", "easy", "hard"), module("Quick", "only")
 	reader, writer, err := os.Pipe()
 	require.NoError(t, err)
-	events := make(chan event, 4)
+	events := make(chan bmc.Event, 4)
 	go func() {
 		printText(newConsole(writer, writer, func(error) {}), []*report.Check{slow, quick}, events)
 		assert.NoError(t, writer.Close())
 	}()
 
-	events <- event{slow, &slow.Result.Answers[0]}
-	events <- event{check: quick}
+	events <- bmc.Event{Check: slow, Answer: &slow.Result.Answers[0]}
+	events <- bmc.Event{Check: quick}
 	var starts []string
 	for lines := bufio.NewScanner(reader); lines.Scan(); {
 		if start, _, _ := strings.Cut(lines.Text(), "  "); start != "" {
 			starts = append(starts, start)
 		}
 		if strings.HasPrefix(lines.Text(), "1 held") {
-			events <- event{check: slow}
+			events <- bmc.Event{Check: slow}
 			close(events)
 		}
 	}

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"bufio"
@@ -121,7 +121,7 @@ func TestPanicIsNotBadInput(t *testing.T) {
 	complaints, err := os.Create(t.TempDir() + "/complaints")
 	require.NoError(t, err)
 	s := &session{console: newConsole(complaints, complaints, func(error) {})}
-	s.fail(guarded(func() error { panic("lost") }))
+	s.attempt(func() error { panic("lost") })
 	assert.Equal(t, report.Broken, s.status)
 	require.NoError(t, complaints.Close())
 }

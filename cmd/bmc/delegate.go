@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"cmp"
@@ -16,19 +16,20 @@ import (
 // This file has the commands whose whole work is another package's.
 
 // export writes a model for another tool.
-func (s *session) export(ctx context.Context, settings *settings) error {
-	if settings.format == "" {
+func (s *session) export(ctx context.Context) error {
+	if s.format == "" {
 		return fmt.Errorf("bmc export needs --format, which is one of %s", strings.Join(export.Formats, ", "))
 	}
-	if settings.format == "aiger" && isTerminal(s.console.out) {
+	if s.format == "aiger" && isTerminal(s.console.out) {
 		return errors.New("AIGER is binary; send it to a file with > model.aig")
 	}
-	ctx, cancel := settings.limited(ctx)
+	ctx, cancel := s.limited(ctx)
 	defer cancel()
-	checks, err := s.loadAsked(ctx, settings)
+	job, err := s.plan(ctx)
 	if err != nil {
 		return err
 	}
+	checks := job.Checks
 	if len(checks) > 1 {
 		var modules []string
 		for _, check := range checks {
@@ -40,24 +41,30 @@ func (s *session) export(ctx context.Context, settings *settings) error {
 		s.console.complain(errors.New(check.Unread))
 		s.conclude(report.Open)
 	} else {
-		s.concludeFrom(ctx, export.Write(ctx, s.console, check.Model, check.Questions, settings.format, settings.engine.Bound))
+		s.concludeFrom(ctx, export.Write(ctx, s.console, check.Model, check.Questions, s.format, check.Options.Bound))
 	}
 	return nil
 }
 
 // bench runs this program once for each engine. The limits are for each of those runs.
-func (s *session) bench(ctx context.Context, settings *settings) error {
+func (s *session) bench(ctx context.Context) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return err
 	}
 	var args []string
-	for _, given := range settings.flags {
-		if given.flag != jsonFlag {
-			args = append(args, given.args...)
+	for _, flag := range s.line.Flags {
+		values, repeated := flag.Get().([]string)
+		if !repeated {
+			values = []string{fmt.Sprint(flag.Get())}
+		}
+		for _, value := range values {
+			if name := flag.Names()[0]; flag.IsSet() && name != "json" {
+				args = append(args, dashed(name)+"="+value)
+			}
 		}
 	}
-	err = measure.Engines(ctx, s.console, executable, append(args, "--", settings.files[0]), settings.json)
+	err = measure.Engines(ctx, s.console, executable, append(args, "--", s.files[0]), s.json)
 	if run := new(measure.RunError); errors.As(err, &run) && report.Status(run.Exit) == report.BadInput {
 		s.console.relay(run.Message)
 		s.conclude(report.BadInput)

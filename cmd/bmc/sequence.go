@@ -1,9 +1,10 @@
-package cli
+package main
 
 import (
 	"slices"
 	"time"
 
+	"bmc"
 	"bmc/report"
 	"bmc/system/model"
 )
@@ -11,12 +12,6 @@ import (
 // patience is how long a settled verdict waits for earlier ones. So a quick run reads in the order of the
 // file, every time, and a hard question holds nothing back for long.
 var patience = time.Second
-
-// event says that a check has settled a question or, with a nil answer, that it has finished.
-type event struct {
-	check  *report.Check
-	answer *model.Answer
-}
 
 // sequence prints the text reports of checks that run side by side.
 type sequence struct {
@@ -38,7 +33,7 @@ type section struct {
 }
 
 // printText prints events until their channel is closed.
-func printText(c *console, checks []*report.Check, events <-chan event) {
+func printText(c *console, checks []*report.Check, events <-chan bmc.Event) {
 	s := &sequence{console: c, text: report.Text{Colour: c.colour}}
 	byCheck := map[*report.Check]*section{}
 	for _, check := range checks {
@@ -53,10 +48,10 @@ func printText(c *console, checks []*report.Check, events <-chan event) {
 				s.flush(true)
 				return
 			}
-			if section := byCheck[e.check]; e.answer == nil {
+			if section := byCheck[e.Check]; e.Answer == nil {
 				section.finish()
 			} else {
-				section.settled[e.answer.Question] = e.answer
+				section.settled[e.Answer.Question] = e.Answer
 			}
 			if s.flush(false); !slices.ContainsFunc(s.sections, (*section).waiting) {
 				overdue = nil
@@ -129,12 +124,12 @@ func (s *sequence) print(section *section, text string) {
 }
 
 // printJSON prints a line for each check, in order, as soon as it and those before it have finished.
-func printJSON(c *console, checks []*report.Check, events <-chan event) error {
+func printJSON(c *console, checks []*report.Check, events <-chan bmc.Event) error {
 	finished := map[*report.Check]bool{}
 	for _, check := range checks {
 		for !finished[check] {
 			e := <-events
-			finished[e.check] = e.answer == nil
+			finished[e.Check] = e.Answer == nil
 		}
 		if err := report.WriteJSON(c, check); err != nil {
 			return err

@@ -1,4 +1,4 @@
-package cli
+package main
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ import (
 
 // prepareOutputs makes the output folders, and fails now for a path that would fail after the work.
 func (s *settings) prepareOutputs() error {
-	for flag, folder := range map[string]string{itfFlag.Name: s.itf, certificateFlag.Name: s.certificates} {
+	for flag, folder := range map[string]string{"itf": s.itf, "certificate": s.certificates} {
 		if folder == "" {
 			continue
 		}
@@ -29,7 +29,7 @@ func (s *settings) prepareOutputs() error {
 	if s.html == "" {
 		return nil
 	}
-	if _, err := frontend.LanguageOf(s.html); err == nil || strings.EqualFold(filepath.Ext(s.html), ".claims") {
+	if _, err := frontend.For(s.html); err == nil || strings.EqualFold(filepath.Ext(s.html), ".claims") {
 		return fmt.Errorf("--html names the page to write, such as report.html, and %s looks like an input", s.html)
 	}
 	// The page is moved into place, which would replace a link or a device and not write through it.

@@ -1,6 +1,7 @@
-package cli
+package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"bmc"
 	"bmc/engine/portfolio"
 	"bmc/system/model"
 )
@@ -55,10 +57,21 @@ func showProgress(c *console) (*progress, func()) {
 	return p, func() { done <- struct{}{} }
 }
 
-func (p *progress) enter(phase string) {
+// follow starts a job, and passes its events on.
+func (p *progress) follow(ctx context.Context, job *bmc.Job) <-chan bmc.Event {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.phase = phase
+	p.phase, job.OnProgress = "encoding", p.hear
+	events := job.Start(ctx)
+	passed := make(chan bmc.Event, cap(events))
+	go func() {
+		for e := range events {
+			p.settle(e)
+			passed <- e
+		}
+		close(passed)
+	}()
+	return passed
 }
 
 func (p *progress) hear(m *model.Model, news portfolio.Progress) {
@@ -76,11 +89,13 @@ func (p *progress) hear(m *model.Model, news portfolio.Progress) {
 	}
 }
 
-// settle drops a question from the line, or with nil all of a model's.
-func (p *progress) settle(m *model.Model, q *model.Question) {
+// settle drops a question from the line, or all of a finished model's.
+func (p *progress) settle(event bmc.Event) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.open = slices.DeleteFunc(p.open, func(e *effort) bool { return e.model == m && (q == nil || e.question == q) })
+	p.open = slices.DeleteFunc(p.open, func(e *effort) bool {
+		return e.model == event.Check.Model && (event.Answer == nil || e.question == event.Answer.Question)
+	})
 }
 
 func (p *progress) line(elapsed time.Duration) string {

@@ -1,0 +1,117 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v3"
+
+	"bmc"
+)
+
+// The categories of flags.
+const (
+	questions = "Questions"
+	writOnly  = "Questions, for Writ"
+	specOnly  = "Questions, for Spec"
+	search    = "Search"
+	output    = "Writing"
+)
+
+// settings is a command line, read and checked.
+type settings struct {
+	line    *cli.Command
+	files   []string
+	loading bmc.LoadOptions
+	options bmc.Options
+	timeout time.Duration
+
+	json, version                   bool
+	html, itf, certificates, format string
+}
+
+// flags returns all flags, by name. They write to the settings. A word in backquotes names a flag's value.
+func (s *settings) flags() map[string]cli.Flag {
+	all := map[string]cli.Flag{}
+	parsed := func(category, name, usage string, parse func(string) error) {
+		all[name] = &cli.StringFlag{Category: category, Name: name, Usage: usage, Action: func(_ context.Context, _ *cli.Command, value string) error {
+			// An unset shell variable, as in -k "$K", would otherwise mean the default.
+			if strings.TrimSpace(value) == "" {
+				return fmt.Errorf("%s needs a value", dashed(name))
+			}
+			return parse(value)
+		}}
+	}
+	text := func(category, name string, to *string, usage string) {
+		parsed(category, name, usage, func(value string) error { *to = value; return nil })
+	}
+	list := func(category, name string, to *[]string, usage string) {
+		all[name] = &cli.StringSliceFlag{Category: category, Name: name, Destination: to, Usage: usage}
+	}
+	toggle := func(category, name string, to *bool, usage string) {
+		all[name] = &cli.BoolFlag{Category: category, Name: name, Destination: to, Usage: usage, HideDefault: true}
+	}
+
+	parsed(questions, "k", "look at runs of at most `N` moves; without it, at runs of any length", s.readBound)
+	list(questions, "only", &s.options.Only, "ask only the question called `NAME`")
+	text(writOnly, "claims", &s.loading.Claims, "read the questions from `FILE`, not from the .claims file named like the model")
+	list(writOnly, "never", &s.loading.Never, "ask that no reachable state satisfies `GUARD`")
+	list(writOnly, "possible", &s.loading.Possible, "ask that some reachable state satisfies `GUARD`")
+	text(specOnly, "module", &s.loading.Module, "check only the module called `NAME`")
+	list(specOnly, "scope", &s.loading.Scope, "override a scope `SETTING`, such as SEQ=3")
+
+	text(search, "engine", &s.options.Engine, "`E` is symbolic (the solver), explicit (breadth-first search) or auto (both, the default)")
+	text(search, "solver", &s.options.Solver, "run `CMD` as the SMT-LIB 2 solver; the default is $BMC_SOLVER, or else z3")
+	parsed(search, "timeout", "stop after `TIME`, such as 30s or 5m; what is open then is unknown", s.readTimeout)
+	parsed(search, "memory", "stop when bmc and its solvers hold `SIZE`, such as 4GiB", s.readMemory)
+	text(search, "arrays", &s.options.Arrays, "`HOW` the solver gets arrays: flat as one variable a cell, or native")
+	text(search, "encoding", &s.options.Encoding, "`HOW` runs are unrolled: tuned, or textbook as a baseline")
+	list(search, "without", &s.options.Without, "switch off a `TECHNIQUE`: "+strings.Join(bmc.Techniques(), ", "))
+
+	toggle(output, "json", &s.json, "report in JSON, one line for each model or module")
+	text(output, "html", &s.html, "write a page that steps through the traces to `FILE`")
+	text(output, "itf", &s.itf, "write each trace to `DIR`/NAME.itf.json")
+	text(output, "certificate", &s.certificates, "write each proof to `DIR`/NAME.smt2, for any solver to confirm")
+	toggle(output, "v", &s.options.Explain, "print each proof's invariant and ranking")
+	text(output, "format", &s.format, "`FORMAT` is smt2, aiger or promela")
+	toggle("", "version", &s.version, "show the versions of bmc and of the solver")
+	return all
+}
+
+func (s *settings) readBound(value string) error {
+	bound, err := strconv.ParseUint(value, 10, 31)
+	if err != nil {
+		return fmt.Errorf("-k takes a number of moves from 0 to 2147483647, not %s", value)
+	}
+	s.options.Bound = new(int(bound))
+	return nil
+}
+
+func (s *settings) readTimeout(value string) (err error) {
+	if s.timeout, err = time.ParseDuration(value); err != nil || s.timeout <= 0 {
+		return fmt.Errorf("--timeout takes a time with its unit, such as 30s or 5m, not %s", value)
+	}
+	return nil
+}
+
+func (s *settings) readMemory(value string) (err error) {
+	if s.options.Memory, err = humanize.ParseBytes(value); err != nil || s.options.Memory < humanize.MByte {
+		return fmt.Errorf("--memory takes a size of at least 1MB with its unit, such as 500MB or 4GiB, not %s", value)
+	}
+	s.loading.Memory = s.options.Memory
+	return nil
+}
+
+func dashed(name string) string { return "--"[:min(len(name), 2)] + name }
+
+// limited returns a context that ends at the time limit, if there is one.
+func (s *settings) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	if s.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, s.timeout, fmt.Errorf("timed out after %v", s.timeout))
+}
