@@ -101,6 +101,11 @@ func (lib *library) compile(module *syntax.Module, overrides []syntax.Setting) (
 	}
 	program, diagnostics := check.Module(module, overrides)
 	if program != nil {
+		for _, claim := range program.Claims {
+			if claim.Kind == tree.Eventually || claim.Kind == tree.Live {
+				lib.report(source.Errorf(claim.Pos, "EVENTUALLY and LIVE cannot be answered yet"))
+			}
+		}
 		more, ok := lower.Program(program)
 		if diagnostics = append(diagnostics, more...); ok {
 			return program, diagnostics

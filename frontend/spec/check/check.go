@@ -214,9 +214,12 @@ func (c *checker) define() {
 	fresh := c.unique("thread")
 	for _, thread := range m.Threads {
 		fresh(thread.Name)
-		p.Threads = append(p.Threads, &tree.Thread{Name: thread.Text, Pos: thread.Pos, Body: c.command(thread.Body, &env{})})
+		p.Threads = append(p.Threads, &tree.Thread{
+			Name: thread.Text, Family: thread.Text, Pos: thread.Pos, Body: c.command(thread.Body, &env{}), Conduct: tree.Conduct{Fairness: tree.Weak},
+		})
 	}
 	c.actions()
+	c.conduct()
 	c.claims()
 	if len(p.Scope.Strings) == 0 && c.errors == 0 {
 		c.report(source.Errorf(m.Name.Pos, "STRING would have no values, since %s has no literals; give the setting at least one", m.Name.Text))

@@ -18,6 +18,14 @@ func Extend(base, own *syntax.Module) *syntax.Module {
 	m.Threads = replace(base.Threads, own.Threads)
 	m.Questions = replace(base.Questions, own.Questions)
 	m.Scope = replace(base.Scope, own.Scope)
+	m.Abstractions = replace(base.Abstractions, own.Abstractions)
+	m.Fair = replace(base.Fair, own.Fair)
+	m.Never = replace(base.Never, own.Never)
+	if own.Implements.Text == "" {
+		m.Implements = base.Implements
+	} else if own.Implements.Text != base.Implements.Text {
+		m.Abstractions = own.Abstractions
+	}
 	if own.Init == nil {
 		m.Init = base.Init
 	}

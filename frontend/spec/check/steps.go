@@ -68,35 +68,37 @@ func (c *checker) action(step syntax.Step) *tree.Routine {
 	return action
 }
 
-func (c *checker) claims() {
-	fresh, unnamed := c.unique("question"), 0
-	for _, question := range c.module.Questions {
-		if question.Declared() == "" {
-			unnamed++
-			question.Name.Text = fmt.Sprint("invariant.", unnamed)
-		}
-		if question.Declared() == "deadlock" && c.module.Threads != nil {
-			c.report(source.Errorf(question.Pos, "deadlock is asked of every module with threads; give this question another name"))
-		}
-		fresh(question.Name)
-		c.attempt(func() { c.program.Claims = append(c.program.Claims, c.claim(question)) })
+// conduct applies FAIR and NEVER.
+func (c *checker) conduct() {
+	named := map[string][]*tree.Conduct{}
+	for _, action := range c.program.Actions {
+		named[action.Name] = append(named[action.Name], &action.Conduct)
 	}
-}
-
-func (c *checker) claim(question syntax.Question) *tree.Claim {
-	claim := &tree.Claim{Name: question.Declared(), Text: question.Text, Pos: question.Pos, Possible: question.Possible}
-	in := &env{}
-	question.Claim.FreeNames(func(name syntax.Name) {
-		if !question.Possible && !c.bound(name.Text, in) && c.types[name.Text] == nil && c.namesake(name) != nil {
-			if len(claim.Binders) == syntax.MaxNesting {
-				c.fail(name.Pos, "this is past the limit on nesting, %d levels", syntax.MaxNesting)
-			}
-			free := c.variable(syntax.Decl{Name: name})
-			claim.Binders, in = append(claim.Binders, tree.Binder{Var: free}), in.with(free)
+	for _, thread := range c.program.Threads {
+		named[thread.Name] = append(named[thread.Name], &thread.Conduct)
+	}
+	find := func(name syntax.Name) []*tree.Conduct {
+		switch {
+		case named[name.Text] != nil || c.errors > 0:
+		case c.routines[name.Text] != nil:
+			c.report(source.Errorf(name.Pos, "%s is no step; name it in STEPS, or name the thread that calls it here", name.Text))
+		default:
+			c.report(source.Errorf(name.Pos, "there is no step or thread %s%s", name.Text, source.DidYouMean(name.Text, namesIn(named))))
 		}
-	})
-	claim.Body = &tree.Cmd{Verb: tree.Return, Pos: question.Pos, Expr: c.exprAs(question.Claim, in, types.BoolType)}
-	return claim
+		return named[name.Text]
+	}
+	for _, fair := range c.module.Fair {
+		for _, conduct := range find(fair.Name) {
+			if conduct.Fairness = max(conduct.Fairness, tree.Weak); fair.Strong {
+				conduct.Fairness = tree.Strong
+			}
+		}
+	}
+	for _, name := range c.module.Never {
+		for _, conduct := range find(name) {
+			conduct.Never = true
+		}
+	}
 }
 
 func plural(count int, noun string) string {

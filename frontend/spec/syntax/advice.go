@@ -39,6 +39,7 @@ var misplaced = map[string]string{
 	"=>": "; within an expression, implication is ==> and there is no conditional",
 	"->": "; a guard is followed by =>",
 	"..": "; a range is a type, so write x IS (lo .. hi)",
+	"~>": "; only an EVENTUALLY can have ~>, once, between its two conditions",
 	"!":  "; negation is ~",
 	"=":  "; a value is given with :=",
 }

@@ -16,18 +16,22 @@ type Name struct {
 	Pos  source.Pos
 }
 
-// Module is a module as written. Extends has no text if it extends none.
+// Module is a module as written. Extends and Implements have no text where it names no such module.
 type Module struct {
-	Name, Extends   Name
-	Params, Exports []Name
-	Types           []Decl
-	Globals         []Global
-	Routines        []*Routine
-	Threads         []Thread
-	Questions       []Question
-	Scope           []Setting
-	Init            *Cmd
-	Steps           []Step
+	Name, Extends, Implements Name
+	Params, Exports           []Name
+	Types                     []Decl
+	Globals                   []Global
+	Routines                  []*Routine
+	Threads                   []Thread
+	Questions                 []Question
+	Scope                     []Setting
+	Init                      *Cmd
+	Steps                     []Step
+	Abstractions              []Abstraction
+	Fair                      []Fairness
+	// Never lists the steps and threads that must never fire.
+	Never []Name
 	// Tokens is its size.
 	Tokens int
 }
@@ -61,12 +65,27 @@ type Thread struct {
 	Body *Cmd
 }
 
-// Question is an INVARIANT, whose name may be empty, or a POSSIBLE.
+// Question is an INVARIANT, whose name may be empty, a POSSIBLE, an EVENTUALLY or a LIVE, as Keyword says.
 type Question struct {
 	Name
-	Possible bool
-	Claim    *Expr
-	Text     string
+	Keyword string
+	// Trigger is the p of "p ~> q", or nil.
+	Trigger, Claim *Expr
+	Text           string
+}
+
+// Abstraction is ABSTRACTION FUNCTION Module.Name = Value. Text is the source of the value.
+type Abstraction struct {
+	Name
+	Module Name
+	Value  *Expr
+	Text   string
+}
+
+// Fairness is one entry of FAIR.
+type Fairness struct {
+	Name
+	Strong bool
 }
 
 // Setting is one bound of a scope. Upper is the second half of a range, or nil.

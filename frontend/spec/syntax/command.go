@@ -56,7 +56,7 @@ func (p *parser) simpleCommand() *Cmd {
 	case p.accept("SKIP"):
 		c.Kind = Skip
 	case p.accept("RET"):
-		if c.Kind = Return; p.atExpr() {
+		if c.Kind = Return; startsExpr(p.peek()) {
 			c.Expr = p.expr()
 		}
 	case p.accept("RAISE"):
@@ -72,7 +72,7 @@ func (p *parser) simpleCommand() *Cmd {
 		p.checkNesting(p.depth + len(c.Decls))
 		p.expect("|")
 		c.Parts = []*Cmd{p.sequence()}
-	case p.atExpr():
+	case startsExpr(p.peek()):
 		p.afterExpr(c)
 	default:
 		p.expected("a command")

@@ -103,11 +103,6 @@ func (p *parser) postfix() *Expr {
 	}
 }
 
-func (p *parser) atExpr() bool {
-	kind := p.peek().kind
-	return kind == nameToken || kind == numberToken || kind == stringToken || p.peek().is("(", "{", "~", "-") || p.atConstructor()
-}
-
 func (p *parser) primary() *Expr {
 	e := Expr{Pos: p.pos()}
 	switch first := p.peek(); {
@@ -128,7 +123,7 @@ func (p *parser) primary() *Expr {
 		p.expect("|")
 		e.Args = []*Expr{p.expr()}
 		p.expect(")")
-	case p.atConstructor() || p.atBracketedType():
+	case p.peek().isConstructor() || p.atBracketedType():
 		e.Type = p.simpleType()
 		fallthrough
 	case first.is("{"):

@@ -6,7 +6,10 @@ import (
 	"bmc/system/source"
 )
 
-var sections = []string{"TYPE", "CONST", "VAR", "FUNC", "APROC", "PROC", "INIT", "STEPS", "THREAD", "INVARIANT", "POSSIBLE", "SCOPE"}
+var sections = []string{
+	"TYPE", "CONST", "VAR", "FUNC", "APROC", "PROC", "INIT", "STEPS", "THREAD", "INVARIANT", "POSSIBLE", "SCOPE",
+	"EVENTUALLY", "LIVE", "FAIR", "NEVER", "ABSTRACTION",
+}
 
 func (p *parser) topLevel(file *File) {
 	for p.peek().kind != endToken {
@@ -49,13 +52,18 @@ func (p *parser) module() *Module {
 	if !p.accept("[]") && p.accept("[") {
 		m.Params = until(p, "]", p.name)
 	}
-	if p.accept("EXTENDS") {
-		m.Extends = p.name()
+	for !p.accept("=") {
+		switch {
+		case m.Extends.Text == "" && p.accept("EXTENDS"):
+			m.Extends = p.name()
+		case m.Implements.Text == "" && p.accept("IMPLEMENTS"):
+			m.Implements = p.name()
+		case m.Exports == nil && p.accept("EXPORT"):
+			m.Exports = commas(p, p.name)
+		default:
+			p.expected("`=`")
+		}
 	}
-	if p.accept("EXPORT") {
-		m.Exports = commas(p, p.name)
-	}
-	p.expect("=")
 	for !p.peek().is("END") {
 		if !p.attempt(func() { p.section(m) }) && !p.resume(m) {
 			return m
@@ -89,7 +97,7 @@ func (p *parser) commentInvariants(m *Module, start, end int) {
 		m.Tokens += len(p.tokens)
 		errors := len(p.errors)
 		p.attempt(func() {
-			m.Questions = append(m.Questions, p.question(false))
+			m.Questions = append(m.Questions, p.question("INVARIANT"))
 			p.expectEnd()
 		})
 		if len(p.errors) > errors {
@@ -137,8 +145,14 @@ func (p *parser) section(m *Module) {
 		}
 		p.expect("=")
 		m.Threads = append(m.Threads, Thread{name, p.command()})
-	case "INVARIANT", "POSSIBLE":
-		m.Questions = append(m.Questions, p.question(keyword == "POSSIBLE"))
+	case "INVARIANT", "POSSIBLE", "EVENTUALLY", "LIVE":
+		m.Questions = append(m.Questions, p.question(keyword))
+	case "FAIR":
+		m.Fair = append(m.Fair, p.fairness()...)
+	case "NEVER":
+		m.Never = append(m.Never, commas(p, p.name)...)
+	case "ABSTRACTION":
+		m.Abstractions = append(m.Abstractions, p.abstractions()...)
 	case "SCOPE":
 		m.Scope = append(m.Scope, p.settings()...)
 	}
@@ -206,21 +220,6 @@ func (p *parser) step() Step {
 		step.Where = p.expr()
 	}
 	return step
-}
-
-func (p *parser) question(possible bool) Question {
-	q := Question{Name: Name{Pos: p.pos()}, Possible: possible}
-	if possible && !p.ahead(1).is(":") {
-		p.failAt(p.pos(), "a POSSIBLE needs a name, as in POSSIBLE full: …")
-	}
-	if p.ahead(1).is(":") {
-		q.Name = p.name()
-		p.expect(":")
-	}
-	first := p.at
-	q.Claim = p.expr()
-	q.Text = p.textFrom(first)
-	return q
 }
 
 func (p *parser) settings() []Setting {

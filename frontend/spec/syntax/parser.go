@@ -73,7 +73,10 @@ type cursor struct {
 	at, sectionStart int
 }
 
-func (p *parser) read(tokens []token) { p.cursor = cursor{tokens: tokens, groups: groups(tokens)} }
+func (p *parser) read(tokens []token) {
+	promote(tokens)
+	p.cursor = cursor{tokens: tokens, groups: groups(tokens)}
+}
 
 // abandoned is the panic that gives up on a construct once its error is recorded.
 type abandoned struct{}

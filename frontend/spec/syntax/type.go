@@ -28,7 +28,7 @@ func (p *parser) simpleType() *Type {
 			p.failOutside("a tuple", "use a RECORD")
 		}
 		p.expect(")")
-	case p.atConstructor():
+	case p.peek().isConstructor():
 		keyword := p.next().text
 		if t.Kind = constructors[keyword]; !p.accept("[") {
 			p.expected("`[`, as in " + keyword + "[…]")
@@ -56,9 +56,9 @@ func (p *parser) simpleType() *Type {
 	return t
 }
 
-func (p *parser) atConstructor() bool {
-	_, found := constructors[p.peek().text]
-	return found && p.peek().kind == symbolToken
+func (t token) isConstructor() bool {
+	_, found := constructors[t.text]
+	return found && t.kind == symbolToken
 }
 
 func (p *parser) atRange() bool {

@@ -20,7 +20,11 @@ func (m *Module) EachType(visit func(*Type)) {
 		w.expr(step.Where)
 	}
 	for _, question := range m.Questions {
+		w.expr(question.Trigger)
 		w.expr(question.Claim)
+	}
+	for _, abstraction := range m.Abstractions {
+		w.expr(abstraction.Value)
 	}
 }
 

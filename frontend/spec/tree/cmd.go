@@ -30,7 +30,8 @@ const (
 	Try    // goes on, with nothing changed, if Parts[0] has an outcome
 	// Quantify gives the local Var the truth of the quantifier Expr, whose body is what Parts[0] returns. One
 	// outcome is taken for each binding. Any that decides the quantifier wins; then the first that raises or
-	// loops; then a cut.
+	// loops; then a cut. For a Collect, a binding with no outcome adds nothing, and the first that does not return
+	// ends the command.
 	Quantify
 	// Atomic is << Parts[0] >>, and Unit one assignment, guard or call of the source. They matter only to threads.
 	Atomic

@@ -23,6 +23,9 @@ const (
 	Equal
 	All    // over Binder. A body without a value counts as false.
 	Exists // likewise
+	// Collect is the union of the sets, or of the functions with different keys, that its body gives for each value
+	// of Binder. In the core it stands only in a Quantify.
+	Collect
 
 	Add
 	Subtract

@@ -26,6 +26,9 @@ type Program struct {
 	Actions []*Routine
 	Threads []*Thread
 	Claims  []*Claim
+	// Listed has the types whose values in scope lowering has written out: for a family of threads, for the
+	// choices of a fair action, or for the free names of a liveness claim. A wider scope would have more of them.
+	Listed []*types.Type
 }
 
 // Var is a variable. A heap is a global one: a function from the REFs allocated so far to their contents.
@@ -85,6 +88,10 @@ type Routine struct {
 	Body   *Cmd
 	// Declared lists the exceptions after RAISES.
 	Declared []string
+	// Conduct is that of an action. If it is fair, Choices has an action without parameters for each list of
+	// arguments in scope, named as in Put(item = 1).
+	Conduct
+	Choices []*Routine
 
 	// Effects is what a call can do, Recursive says that it can call itself, and Total that it has an outcome in
 	// every state. Lowering fills them in.
@@ -93,11 +100,31 @@ type Routine struct {
 	Total     bool
 }
 
-// Thread is a THREAD.
+// Fairness is how surely a step or a thread that can fire does so.
+type Fairness uint8
+
+// The degrees of fairness.
+const (
+	Unfair Fairness = iota
+	Weak            // it fires if it stays able to
+	Strong          // it fires if it is able to again and again
+)
+
+// Conduct is what FAIR and NEVER say of an action or a thread.
+type Conduct struct {
+	Fairness Fairness
+	// Never says that it is meant never to fire.
+	Never bool
+}
+
+// Thread is a THREAD. Lowering replaces one that has Params by one for each list of values, named as in Client(2).
 type Thread struct {
-	Name string
-	Pos  source.Pos
-	Body *Cmd
+	// Family is the name that it is declared under.
+	Name, Family string
+	Pos          source.Pos
+	Params       []*Var
+	Body         *Cmd
+	Conduct
 
 	// Counter is the global that numbers the thread's point, from 0 at its start. Lowering fills in both.
 	Counter *Var
@@ -114,11 +141,30 @@ type Point struct {
 	Pos source.Pos
 }
 
-// Claim is an INVARIANT or a POSSIBLE.
+// ClaimKind is what a claim asks, as the keyword of its question.
+type ClaimKind string
+
+// The kinds of claim.
+const (
+	Invariant  ClaimKind = "invariant"
+	Possible   ClaimKind = "possible"
+	Eventually ClaimKind = "eventually"
+	Live       ClaimKind = "live"
+	Trigger    ClaimKind = "trigger" // the p of p ~> q, which is no question by itself
+	Handles    ClaimKind = "handles" // an invariant: no thread of a family has died of an exception
+	Assert     ClaimKind = "assert"  // an invariant: an ASSERT has not been found false
+)
+
+// Claim is a condition on a state.
 type Claim struct {
-	Name, Text string
-	Pos        source.Pos
-	Possible   bool
+	Kind ClaimKind
+	// Text is what an explanation speaks of, as in "Text is false", and Description what the question asks.
+	Name, Text, Description string
+	Pos                     source.Pos
+	// Possible says that the states to find are those where the body is true, and not those where it is not.
+	Possible bool
+	// Trigger is that of an Eventually, if it has one. It is among the program's claims too.
+	Trigger *Claim
 	// Binders are quantified around the body: universally for an invariant, and otherwise existentially.
 	Binders []Binder
 	// Body returns the claim's truth.
@@ -130,4 +176,6 @@ type Claim struct {
 type Binder struct {
 	Var   *Var
 	Among *Expr
+	// Drawn says that it ranges over all that a Pick from Among would give, in scope or not.
+	Drawn bool
 }

@@ -4,6 +4,7 @@ package types
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -33,12 +34,16 @@ type Type struct {
 	// Ranged marks a type of integers from Low to High. Int itself is bounded by the scope.
 	Ranged    bool
 	Low, High int64
+	// Natural marks Nat, which is Int without the negative numbers.
+	Natural bool
 	// Key is the type of a function's keys or a set's members.
 	Key *Type
 	// Elem is the type of a sequence's elements, a function's results or a REF's content.
 	Elem *Type
 	// Parts are a union's members, or the types of a record's Fields.
-	Parts  []*Type
+	Parts []*Type
+	// Fields names a record's parts. A tuple is a record whose fields are "0", "1" and so on. An ENUM is a range
+	// from 0, with a name here for each number.
 	Fields []string
 }
 
@@ -49,6 +54,21 @@ var (
 	StringType = &Type{Kind: String, Name: "STRING"}
 	NullType   = &Type{Kind: Null, Name: "NULL"}
 )
+
+// IsEnum reports whether the type is an ENUM.
+func (t *Type) IsEnum() bool { return t.Kind == Int && t.Fields != nil }
+
+// IsTuple reports whether the type is a tuple.
+func (t *Type) IsTuple() bool { return t.Kind == Record && t.Fields[0] == "0" }
+
+// Tuple is the type of the tuples with some parts.
+func Tuple(parts ...*Type) *Type {
+	t := &Type{Kind: Record, Parts: parts}
+	for i := range parts {
+		t.Fields = append(t.Fields, strconv.Itoa(i))
+	}
+	return t
+}
 
 // Same reports whether two types have the same values once ranges are ignored. Behind a REF ranges count.
 func Same(a, b *Type) bool { return comparison{}.same(a, b, false) }
@@ -68,7 +88,7 @@ func (c comparison) same(a, b *Type, exactly bool) bool {
 			return true
 		}
 		c[[2]*Type{a, b}] = true
-		if a.Ranged != b.Ranged || a.Low != b.Low || a.High != b.High {
+		if a.Ranged != b.Ranged || a.Natural != b.Natural || a.Low != b.Low || a.High != b.High {
 			return false
 		}
 	}
@@ -100,9 +120,14 @@ func (t *Type) String() string {
 	}
 	parts := make([]string, len(t.Parts))
 	for i, part := range t.Parts {
-		if parts[i] = part.String(); t.Kind == Record {
+		if parts[i] = part.String(); t.Kind == Record && !t.IsTuple() {
 			parts[i] = t.Fields[i] + ": " + parts[i]
 		}
+	}
+	if t.IsEnum() {
+		return "ENUM[" + strings.Join(t.Fields, ", ") + "]"
+	} else if t.IsTuple() {
+		return "(" + strings.Join(parts, ", ") + ")"
 	}
 	switch t.Kind {
 	case Int:
