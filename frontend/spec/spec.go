@@ -22,6 +22,10 @@ type Options struct {
 	Module string
 	// Scope overrides settings, each written as in a SCOPE section: "SEQ=3".
 	Scope []string
+	// Set overrides constants, each written "NAME=EXP".
+	Set []string
+	// Never and Possible are conditions to ask about, in place of a module's own questions.
+	Never, Possible []string
 }
 
 // Load reads a .spec or .tex file and returns a model for each of its own modules. If the input is at fault,
