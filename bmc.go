@@ -7,10 +7,12 @@ package bmc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"sync/atomic"
 
 	"bmc/frontend"
@@ -39,6 +41,11 @@ type LoadOptions struct {
 	// Module is the one Spec module to load. Scope overrides bounds, as in "SEQ=3".
 	Module string
 	Scope  []string
+	// Grow gives a Writ type more members, as in "party=50", or every number of them, as in "party=any".
+	Grow []string
+	// Map is the path of the renames between two Writ models that are compared, of which one IsOld.
+	Map   string
+	IsOld bool
 
 	// Stdin is the text of a Writ model whose path is "-".
 	Stdin io.Reader
@@ -49,6 +56,7 @@ type LoadOptions struct {
 // Model is a Writ model, or the modules of a Spec file, with their questions.
 type Model struct {
 	path    string
+	files   *source.Files
 	modules []*model.Model
 	// err is why there are no modules.
 	err error
@@ -60,12 +68,19 @@ type Model struct {
 // Load reads the model at a path, in the language that its extension names. A fault in the text gives an error with
 // file:line:col, the line and a caret. The Model is never nil.
 func Load(ctx context.Context, path string, options LoadOptions) (*Model, error) {
+	return LoadFS(ctx, nil, path, options)
+}
+
+// LoadFS is [Load] for a model that lies in a file system, such as an embed.FS, with its claims and all that it loads.
+func LoadFS(ctx context.Context, fsys fs.FS, path string, options LoadOptions) (*Model, error) {
 	var stdin bytes.Buffer
+	files := &source.Files{FS: fsys}
 	build := func(input io.Reader) (modules []*model.Model, err error) {
 		err = guarded(func() error {
 			modules, err = frontend.Load(path, frontend.Options{
 				Claims: options.Claims, NoClaims: options.NoClaims, Never: options.Never, Possible: options.Possible,
-				Module: options.Module, Scope: options.Scope, Stdin: input,
+				Module: options.Module, Scope: options.Scope, Grow: options.Grow, Map: options.Map, IsOld: options.IsOld,
+				Stdin: input, Files: files,
 			})
 			return err
 		})
@@ -76,20 +91,23 @@ func Load(ctx context.Context, path string, options LoadOptions) (*Model, error)
 	}
 	loaded := make(chan *Model, 1)
 	go func() {
-		m := &Model{path: path, rebuild: func() ([]*model.Model, error) { return build(bytes.NewReader(stdin.Bytes())) }}
+		m := &Model{path: path, files: files, rebuild: func() ([]*model.Model, error) { return build(bytes.NewReader(stdin.Bytes())) }}
 		m.modules, m.err = build(io.TeeReader(options.Stdin, &stdin))
 		loaded <- m
 	}()
-	ctx, cancel := memory.Within(ctx, options.Memory)
+	ctx, cancel := memory.Within(ctx, cmp.Or(options.Memory, memory.Ceiling()))
 	defer cancel()
 	select {
 	case m := <-loaded:
 		return m, m.err
 	case <-ctx.Done(): // the front end runs on to its limits on size, unheard
 		err := marked{fmt.Errorf("%w while reading %s", context.Cause(ctx), path), ErrStopped}
-		return &Model{path: path, err: err}, err
+		return &Model{path: path, files: files, err: err}, err
 	}
 }
+
+// Files lists the paths that were read or looked for. A change to any of them may change the model.
+func (m *Model) Files() []string { return m.files.Paths() }
 
 // Claims is the path of the claims file in use, or "".
 func (m *Model) Claims() string {

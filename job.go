@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"bmc/engine/cutoff"
 	"bmc/engine/portfolio"
 	"bmc/frontend"
 	"bmc/report"
@@ -49,16 +50,26 @@ func Plan(options Options, models ...*Model) (*Job, error) {
 			return nil, err
 		}
 		for _, module := range modules {
-			questions := slices.DeleteFunc(slices.Clone(module.Questions), func(q *model.Question) bool {
-				return options.NoInformation && q.Role.Informative()
-			})
-			job.Checks = append(job.Checks, &report.Check{Model: module, Questions: questions, Options: how})
+			job.Checks = append(job.Checks, &report.Check{Model: module, Questions: options.candidates(module), Options: how})
 		}
 	}
 	if len(options.Only) == 0 || unread {
 		return job, nil
 	}
 	return job, job.narrow(options.Only)
+}
+
+// candidates lists the questions that Only chooses from. A name means a move only where it means no other question.
+func (o Options) candidates(m *model.Model) []*model.Question {
+	questions := slices.Clone(m.Questions)
+	if len(o.Only) > 0 {
+		taken := map[string]bool{}
+		for _, q := range questions {
+			taken[q.Name] = true
+		}
+		questions = append(questions, slices.DeleteFunc(slices.Clone(m.OnRequest), func(q *model.Question) bool { return taken[q.Name] })...)
+	}
+	return slices.DeleteFunc(questions, func(q *model.Question) bool { return o.NoInformation && q.Role.Informative() })
 }
 
 // narrow keeps only the named questions, and the modules that have any.
@@ -121,7 +132,7 @@ func (j *Job) run(ctx context.Context, check *report.Check, events chan<- Event)
 	}
 	if check.Unread == "" {
 		check.Err = guarded(func() error {
-			result, err := portfolio.Check(ctx, check.Model, check.Questions, options)
+			result, err := cutoff.Check(ctx, check.Model, check.Questions, options)
 			check.Result = *result
 			return err
 		})

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bmc/engine/portfolio"
+	"bmc/internal/memory"
 	"bmc/system/model"
 )
 
@@ -14,20 +15,24 @@ import (
 type Options struct {
 	// Bound is the most moves in a run to look at, as in Bound: new(20). Without it, runs have any length.
 	Bound *int
-	// Only names the questions to ask. Without it all are asked.
+	// Only names the questions to ask, or moves to ask whether they can fire. Without it all questions are asked.
 	Only []string
 	// NoInformation leaves out what is never a finding, such as gaps and the dead end.
 	NoInformation bool
 
-	// Engine is "auto", "symbolic" or "explicit".
+	// Engine is "auto", "symbolic", "explicit" or "diagrams".
 	Engine string
 	// Solver is the solver's command line. The default is $BMC_SOLVER, or else z3.
 	Solver string
-	// Memory is the most bytes for this whole process and its solvers.
+	// Memory is the most bytes for this whole process and its solvers. The default is three quarters of what the
+	// machine or its container has.
 	Memory uint64
 	// Arrays is "flat" or "native", and Encoding "tuned" or "textbook". Without names techniques to switch off.
 	Arrays, Encoding string
 	Without          []string
+	// Count goes on until the states are counted. Seed varies the random walks.
+	Count bool
+	Seed  uint64
 
 	// Explain and Certify ask for Answer.Proof and Answer.Certificate.
 	Explain, Certify bool
@@ -49,11 +54,12 @@ func (o Options) forPortfolio() (portfolio.Options, error) {
 		return i
 	}
 	p := portfolio.Options{
-		Engine:       portfolio.Kind(choose("--engine", o.Engine, "auto", "symbolic", "explicit")),
+		Engine:       portfolio.Kind(choose("--engine", o.Engine, "auto", "symbolic", "explicit", "diagrams")),
 		NativeArrays: choose("--arrays", o.Arrays, "flat", "native") == 1,
 		Textbook:     choose("--encoding", o.Encoding, "tuned", "textbook") == 1,
 		Bound:        *cmp.Or(o.Bound, new(model.Unbounded)),
-		Solver:       solverOr(o.Solver), Memory: o.Memory, Without: o.Without, Explain: o.Explain, Certify: o.Certify,
+		Solver:       solverOr(o.Solver), Memory: cmp.Or(o.Memory, memory.Ceiling()), Without: o.Without, Explain: o.Explain, Certify: o.Certify,
+		Count: o.Count, Seed: o.Seed,
 	}
 	for _, technique := range o.Without {
 		choose("technique", technique, portfolio.Techniques...)

@@ -12,6 +12,7 @@ import (
 	"bmc/frontend/spec"
 	"bmc/frontend/writ"
 	"bmc/system/model"
+	"bmc/system/source"
 )
 
 // Stdin is the path that stands for a model on standard input, in the first of the Languages.
@@ -23,9 +24,14 @@ type Options struct {
 	NoClaims        bool
 	Never, Possible []string
 	Module          string
-	Scope           []string
+	Scope, Grow     []string
+	// Map and IsOld are for a comparison; see writ.Options.
+	Map   string
+	IsOld bool
 
 	Stdin io.Reader
+	// Files may be nil.
+	Files *source.Files
 }
 
 // Frontend is an input language.
@@ -43,13 +49,20 @@ type Frontend struct {
 
 // Languages lists the front ends.
 var Languages = []Frontend{
-	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "never", "possible"}, Load: loadWrit},
+	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "never", "possible", "grow", "map"}, Load: loadWrit},
 	{Name: "Spec modules", Extensions: []string{".spec", ".tex"}, Own: []string{"module", "scope"}, Structured: true, Load: loadSpec},
 }
 
 func loadWrit(path string, o Options) ([]*model.Model, error) {
-	m, err := writ.Load(path, writ.Options{Claims: o.Claims, NoClaims: o.NoClaims, Never: o.Never, Possible: o.Possible, Stdin: o.Stdin})
+	m, err := writ.Load(path, o.forWrit())
 	return []*model.Model{m}, err
+}
+
+func (o Options) forWrit() writ.Options {
+	return writ.Options{
+		Claims: o.Claims, NoClaims: o.NoClaims, Never: o.Never, Possible: o.Possible, Grow: o.Grow, Map: o.Map, IsOld: o.IsOld,
+		Stdin: o.Stdin, Files: o.Files,
+	}
 }
 
 func loadSpec(path string, o Options) ([]*model.Model, error) {
@@ -80,7 +93,7 @@ func Load(path string, o Options) ([]*model.Model, error) {
 	}
 	given := map[string]bool{
 		"claims": o.Claims != "", "never": len(o.Never) > 0, "possible": len(o.Possible) > 0,
-		"module": o.Module != "", "scope": len(o.Scope) > 0,
+		"module": o.Module != "", "scope": len(o.Scope) > 0, "grow": len(o.Grow) > 0, "map": o.Map != "",
 	}
 	for _, other := range Languages {
 		for _, flag := range other.Own {

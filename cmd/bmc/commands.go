@@ -18,8 +18,8 @@ import (
 
 // Groups of flags that several commands take.
 const (
-	askingFlags = " k only claims never possible module scope"
-	tuningFlags = " solver timeout memory arrays encoding without"
+	askingFlags = " k only claims never possible grow module scope"
+	tuningFlags = " solver timeout memory arrays encoding without seed"
 )
 
 // command is one thing that bmc can do.
@@ -31,7 +31,7 @@ type command struct {
 // commands starts with the default one.
 var commands = []command{{
 	name: "check", operands: "FILE", summary: "answer the questions about a model", run: (*session).check,
-	flags: askingFlags + tuningFlags + " engine json html itf certificate v version",
+	flags: askingFlags + tuningFlags + " count engine json html itf certificate v version",
 	examples: `
    bmc model.writ                              decide the questions in model.claims
    bmc -k 20 model.writ                        look only at runs of up to 20 moves
@@ -41,7 +41,7 @@ var commands = []command{{
    bmc --json --timeout 30s model.writ`,
 }, {
 	name: "compare", operands: "OLD NEW", summary: "say what a change to a Writ model preserved, lost and gained", run: (*session).compare,
-	flags: tuningFlags + " k only claims never possible engine json",
+	flags: tuningFlags + " k only claims never possible grow engine json",
 	examples: `
    bmc compare old.writ new.writ               put old.claims to both`,
 }, {

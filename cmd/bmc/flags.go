@@ -57,14 +57,17 @@ func (s *settings) flags() map[string]cli.Flag {
 	}
 
 	parsed(questions, "k", "look at runs of at most `N` moves; without it, at runs of any length", s.readBound)
-	list(questions, "only", &s.options.Only, "ask only the question called `NAME`")
+	list(questions, "only", &s.options.Only, "ask only the question called `NAME`, or whether the move of that name can fire")
 	text(writOnly, "claims", &s.loading.Claims, "read the questions from `FILE`, not from the .claims file named like the model")
 	list(writOnly, "never", &s.loading.Never, "ask that no reachable state satisfies `GUARD`")
 	list(writOnly, "possible", &s.loading.Possible, "ask that some reachable state satisfies `GUARD`")
+	list(writOnly, "grow", &s.loading.Grow, "check with `TYPE=N` members, or with TYPE=any for every number of them")
 	text(specOnly, "module", &s.loading.Module, "check only the module called `NAME`")
 	list(specOnly, "scope", &s.loading.Scope, "override a scope `SETTING`, such as SEQ=3")
 
-	text(search, "engine", &s.options.Engine, "`E` is symbolic (the solver), explicit (breadth-first search) or auto (both, the default)")
+	text(search, "engine", &s.options.Engine, "`E` is symbolic (the solver), explicit (breadth-first search), diagrams or auto (all, the default)")
+	toggle(questions, "count", &s.options.Count, "count the states, edges and dead ends, however long that takes")
+	parsed(search, "seed", "vary what is random by the number `S`", s.readSeed)
 	text(search, "solver", &s.options.Solver, "run `CMD` as the SMT-LIB 2 solver; the default is $BMC_SOLVER, or else z3")
 	parsed(search, "timeout", "stop after `TIME`, such as 30s or 5m; what is open then is unknown", s.readTimeout)
 	parsed(search, "memory", "stop when bmc and its solvers hold `SIZE`, such as 4GiB", s.readMemory)
@@ -88,6 +91,13 @@ func (s *settings) readBound(value string) error {
 		return fmt.Errorf("-k takes a number of moves from 0 to 2147483647, not %s", value)
 	}
 	s.options.Bound = new(int(bound))
+	return nil
+}
+
+func (s *settings) readSeed(value string) (err error) {
+	if s.options.Seed, err = strconv.ParseUint(value, 10, 64); err != nil {
+		return fmt.Errorf("--seed takes a whole number from 0 up, not %s", value)
+	}
 	return nil
 }
 
