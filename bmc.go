@@ -38,9 +38,9 @@ type LoadOptions struct {
 	NoClaims bool
 	// Never and Possible are guards, which become the properties never.1, possible.1 and so on.
 	Never, Possible []string
-	// Module is the one Spec module to load. Scope overrides bounds, as in "SEQ=3".
-	Module string
-	Scope  []string
+	// Module is the one Spec module to load. Scope overrides bounds, as in "SEQ=3", and Set constants, as in "N=5".
+	Module     string
+	Scope, Set []string
 	// Grow gives a Writ type more members, as in "party=50", or every number of them, as in "party=any".
 	Grow []string
 	// Map is the path of the renames between two Writ models that are compared, of which one IsOld.
@@ -79,7 +79,7 @@ func LoadFS(ctx context.Context, fsys fs.FS, path string, options LoadOptions) (
 		err = guarded(func() error {
 			modules, err = frontend.Load(path, frontend.Options{
 				Claims: options.Claims, NoClaims: options.NoClaims, Never: options.Never, Possible: options.Possible,
-				Module: options.Module, Scope: options.Scope, Grow: options.Grow, Map: options.Map, IsOld: options.IsOld,
+				Module: options.Module, Scope: options.Scope, Set: options.Set, Grow: options.Grow, Map: options.Map, IsOld: options.IsOld,
 				Stdin: input, Files: files,
 			})
 			return err

@@ -3,8 +3,10 @@ package bmc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -142,6 +144,30 @@ func (j *Job) run(ctx context.Context, check *report.Check, events chan<- Event)
 		check.Result.Answers = append(check.Result.Answers, model.Answer{Question: q, Depth: -1, Reason: "internal error"})
 	}
 	events <- Event{Check: check}
+}
+
+// Drain waits until the checks that send some events have finished.
+func Drain(events <-chan Event) {
+	for open := true; open; {
+		_, open = <-events
+	}
+}
+
+// Sole returns the model's one module, of one size, in the terms of the packages behind this one; see [Job].
+func (m *Model) Sole() (*model.Model, error) {
+	switch {
+	case m.err != nil:
+		return nil, m.err
+	case len(m.modules) > 1:
+		var names []string
+		for _, module := range m.modules {
+			names = append(names, module.Module)
+		}
+		return nil, fmt.Errorf("choose one module with --module: %s", strings.Join(names, ", "))
+	case m.modules[0].Sizes != nil:
+		return nil, fmt.Errorf("this takes one size; give --grow %s a number", m.modules[0].Sizes.Type)
+	}
+	return m.modules[0], nil
 }
 
 // SolverVersion starts a solver, or the default one for "", and returns its name and version.

@@ -20,11 +20,11 @@ const Stdin = "-"
 
 // Options says what to ask of a file. Each field is the flag of its name.
 type Options struct {
-	Claims          string
-	NoClaims        bool
-	Never, Possible []string
-	Module          string
-	Scope, Grow     []string
+	Claims           string
+	NoClaims         bool
+	Never, Possible  []string
+	Module           string
+	Scope, Set, Grow []string
 	// Map and IsOld are for a comparison; see writ.Options.
 	Map   string
 	IsOld bool
@@ -49,8 +49,8 @@ type Frontend struct {
 
 // Languages lists the front ends.
 var Languages = []Frontend{
-	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "never", "possible", "grow", "map"}, Load: loadWrit},
-	{Name: "Spec modules", Extensions: []string{".spec", ".tex"}, Own: []string{"module", "scope"}, Structured: true, Load: loadSpec},
+	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "grow", "map"}, Load: loadWrit},
+	{Name: "Spec modules", Extensions: []string{".spec", ".tex"}, Own: []string{"module", "scope", "set"}, Structured: true, Load: loadSpec},
 }
 
 func loadWrit(path string, o Options) ([]*model.Model, error) {
@@ -66,7 +66,7 @@ func (o Options) forWrit() writ.Options {
 }
 
 func loadSpec(path string, o Options) ([]*model.Model, error) {
-	return spec.Load(path, spec.Options{Module: o.Module, Scope: o.Scope})
+	return spec.Load(path, spec.Options{Module: o.Module, Scope: o.Scope, Set: o.Set, Never: o.Never, Possible: o.Possible})
 }
 
 // For tells the language of a file from its path.
@@ -92,7 +92,7 @@ func Load(path string, o Options) ([]*model.Model, error) {
 		return nil, err
 	}
 	given := map[string]bool{
-		"claims": o.Claims != "", "never": len(o.Never) > 0, "possible": len(o.Possible) > 0,
+		"claims": o.Claims != "", "set": len(o.Set) > 0,
 		"module": o.Module != "", "scope": len(o.Scope) > 0, "grow": len(o.Grow) > 0, "map": o.Map != "",
 	}
 	for _, other := range Languages {

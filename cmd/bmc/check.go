@@ -26,7 +26,7 @@ func (s *session) check(ctx context.Context) error {
 	events := progress.follow(ctx, job)
 	defer func() {
 		cancel()
-		drain(events) // whatever goes wrong in the report, no solver outlives it
+		bmc.Drain(events) // whatever goes wrong in the report, no solver outlives it
 	}()
 	if !s.json {
 		printText(s.console, job.Checks, events)
@@ -74,12 +74,5 @@ func (s *session) complainOfEngines(checks []*report.Check) {
 			printed[check.Err.Error()] = true
 			s.console.complain(check.Err)
 		}
-	}
-}
-
-// drain waits for the checks to finish.
-func drain(events <-chan bmc.Event) {
-	for open := true; open; {
-		_, open = <-events
 	}
 }

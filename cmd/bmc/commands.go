@@ -18,7 +18,7 @@ import (
 
 // Groups of flags that several commands take.
 const (
-	askingFlags = " k only claims never possible grow module scope"
+	askingFlags = " k only claims never possible grow module scope set"
 	tuningFlags = " solver timeout memory arrays encoding without seed"
 )
 

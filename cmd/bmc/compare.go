@@ -39,7 +39,7 @@ func (s *session) compare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	drain(progress.follow(ctx, job))
+	bmc.Drain(progress.follow(ctx, job))
 
 	comparison := report.Compare(job.Checks[0], job.Checks[1])
 	s.conclude(comparison.Status())
