@@ -81,8 +81,11 @@ func (x *executor) bindings(b tree.Binder, s state) []candidate {
 	if b.Among != nil {
 		if whole, _ := x.evaluate(b.Among, s); whole != nil {
 			for _, way := range x.drawnFrom(whole) {
-				if cond := x.And(way.cond, x.fits(way.datum, b.Var.Type, true)); !cond.IsFalse() {
-					all = append(all, candidate{cond, way.datum})
+				if !b.Drawn {
+					way.cond = x.And(way.cond, x.fits(way.datum, b.Var.Type, true))
+				}
+				if !way.cond.IsFalse() {
+					all = append(all, way)
 				}
 			}
 		}
@@ -114,13 +117,16 @@ func (x *executor) quantifier(e *tree.Expr, s state) *term.Term {
 }
 
 // verdict is the outcomes of a command that returns a truth value, with false where it has none.
-func (x *executor) verdict(c *tree.Cmd, s state) outcomes {
+func (x *executor) verdict(c *tree.Cmd, s state) outcomes { return x.resultOr(c, s, x.boolean(x.False)) }
+
+// resultOr is the outcomes of a command that returns a value, with another value where it has none.
+func (x *executor) resultOr(c *tree.Cmd, s state, otherwise *datum) outcomes {
 	routine := x.routine
 	defer func() { x.routine = routine }()
 	x.routine = &tree.Routine{} // its returns are its own, and no call in it is in tail position of another
 	o, none := x.watch(c, s)
 	return x.otherwise(o, none, func() outcomes {
-		return x.only(branch{ending{kind: returning}, x.True, state{globals: s.globals}, []*datum{x.boolean(x.False)}})
+		return x.only(branch{ending{kind: returning}, x.True, state{globals: s.globals}, []*datum{otherwise}})
 	})
 }
 
@@ -136,6 +142,9 @@ func (x *executor) returns(o outcomes, truth bool) *term.Term {
 
 // quantify writes out ALL or EXISTS over a body that makes calls.
 func (x *executor) quantify(c *tree.Cmd, s state) outcomes {
+	if c.Expr.Op == tree.Collect {
+		return x.gathering(c, s)
+	}
 	seeks := c.Expr.Op == tree.Exists
 	var abnormal []branch
 	valid, decided, stopped, cut := x.True, x.False, x.False, x.False

@@ -96,6 +96,9 @@ func (c *compiler) binder(b tree.Binder) candidates {
 		return c.inScope(b.Var)
 	}
 	drawn := c.drawnFrom(b.Among)
+	if b.Drawn {
+		return drawn
+	}
 	return func(r *run, buffer []*value.Value) []*value.Value {
 		all := drawn(r, buffer)
 		outside := func(v *value.Value) bool { return !r.fits(b.Var.Type, v, true) }
@@ -164,6 +167,9 @@ func (c *compiler) quantifier(e *tree.Expr) operand {
 func (c *compiler) quantify(cmd *tree.Cmd, out exits) action {
 	slot, list, result := c.slot(cmd.Expr.Binder.Var), c.binder(cmd.Expr.Binder), c.slot(cmd.Var)
 	body := c.command(cmd.Parts[0], exits{nowhere.next, (*run).record})
+	if cmd.Expr.Op == tree.Collect {
+		return gathering(cmd.Var.Type, slot, result, list, body, out)
+	}
 	decisive := outcome{result: c.program.Truth(cmd.Expr.Op == tree.Exists)}
 	neutral := outcome{result: c.program.Truth(cmd.Expr.Op == tree.All)}
 	rank := func(o outcome) int {

@@ -21,6 +21,8 @@ func (s *Scope) Bounds(t *Type) (low, high int64) {
 	switch {
 	case t.Ranged:
 		return t.Low, t.High
+	case t.Natural:
+		return max(s.Low, 0), max(s.High, 0)
 	case t.Kind == Int:
 		return s.Low, s.High
 	case t.Kind == Bool:

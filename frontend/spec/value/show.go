@@ -25,6 +25,9 @@ func (p Printer) Show(t *types.Type, v *Value) *model.Value {
 	case types.Bool:
 		return &model.Value{Shape: model.Boolean, Text: strconv.FormatBool(v.Number == 1)}
 	case types.Int:
+		if t.IsEnum() {
+			return atom(t.Fields[v.Number])
+		}
 		return &model.Value{Shape: model.Integer, Text: strconv.FormatInt(v.Number, 10)}
 	case types.String:
 		return &model.Value{Shape: model.String, Text: `"` + p.Strings[v.Number] + `"`, Name: p.Strings[v.Number]}
@@ -48,7 +51,7 @@ func (p Printer) member(t *types.Type, v *Value) *model.Value {
 	part := t.Parts[v.Number]
 	inner := p.Show(part, v.Items[0])
 	shown := &model.Value{Shape: model.Union, Text: inner.Text, Name: part.String(), Items: []*model.Value{inner}}
-	if part.Kind >= types.Seq {
+	if part.Kind >= types.Seq && !part.IsTuple() {
 		shown.Text = shown.Name + shown.Text
 	}
 	return shown
@@ -66,11 +69,13 @@ func (p Printer) collection(t *types.Type, v *Value) *model.Value {
 			shown.Keys, label = append(shown.Keys, part), part.Text+" -> "
 			continue
 		}
-		if t.Kind == types.Record {
+		if t.Kind == types.Record && !t.IsTuple() {
 			shown.Keys, label = append(shown.Keys, atom(t.Fields[i])), t.Fields[i]+" := "
 		}
 		shown.Items, entries = append(shown.Items, part), append(entries, label+part.Text)
 	}
-	shown.Text = "{" + strings.Join(entries, ", ") + "}"
+	if shown.Text = "{" + strings.Join(entries, ", ") + "}"; t.IsTuple() {
+		shown.Shape, shown.Text = model.Sequence, "("+strings.Join(entries, ", ")+")"
+	}
 	return shown
 }
