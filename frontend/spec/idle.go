@@ -5,6 +5,7 @@ import (
 
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
+	"bmc/system/model"
 	"bmc/system/source"
 )
 
@@ -95,4 +96,8 @@ func (i *idleness) advice(module *syntax.Module, r *tree.Routine) string {
 		return "it is not exported and nothing that runs calls it; name it in EXPORT or STEPS"
 	}
 	return "its body is not one << >>" + remedy
+}
+
+func (i *idleness) ask(m *model.Model, module *syntax.Module, p *tree.Program) {
+	m.Warnings = append(m.Warnings, i.warnings(module, p)...)
 }

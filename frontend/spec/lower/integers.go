@@ -137,3 +137,6 @@ func (l *lowering) warnOfIntGap(g *intGap) {
 			g.chosen.Name, l.Scope.Low, l.Scope.High, g.holder.Name, g.outside, g.low, g.high))
 	}
 }
+
+func (l *lowering) quantifiersAsWritten() *intGap { return l.findIntGap() }
+func (l *lowering) guardScope(g *intGap)          { l.warnOfIntGap(g) }

@@ -69,3 +69,6 @@ func (s *Scope) Count(t *Type) int {
 	}
 	return count
 }
+
+// Limits is a set of the ways in which a value can be too large for its type.
+type Limits uint8
