@@ -39,8 +39,9 @@ type Answer struct {
 	// Method names what settled the question, such as "bmc", "ic3" or "explicit".
 	Method string
 	// Reason says why the verdict is Unknown or NotApplicable.
-	Reason  string
-	Elapsed time.Duration
+	Reason string
+	// Elapsed is when it was settled, and FirstWitness when a witness was first in hand, before any was shortened.
+	Elapsed, FirstWitness time.Duration
 
 	// Reached has the stated bounds that some run reaches. Narrow has the unstated ones that still matter, at the
 	// widest values tried: they make the verdict Bounded, and leave the question open.

@@ -63,6 +63,11 @@ type Question struct {
 	// Explain says what is notable about the last state of a witness. It may be nil.
 	Explain func(context.Context, State) (Evidence, error)
 
+	// Finish may be nil. It returns one more step for a witness to end with, from the state that has the goal.
+	Finish func(context.Context, State) (Edge, error)
+	// Why may be nil. It says why no state has the goal, once that is known.
+	Why func(context.Context) (string, error)
+
 	// Subject may be nil. A question that has one has no goal: it is answered by the first question of the model
 	// that Subject builds, such as the product of two modules, and its witness is a run of that model.
 	Subject func(context.Context) (*Model, error)
