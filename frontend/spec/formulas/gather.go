@@ -1,0 +1,26 @@
+package formulas
+
+import "bmc/frontend/spec/tree"
+
+// gathering writes out a Collect: the union of what the body returns for each binding.
+func (x *executor) gathering(c *tree.Cmd, s state) outcomes {
+	var abnormal []branch
+	made, goesOn := &datum{typ: c.Var.Type}, x.True
+	for _, binding := range x.bindings(c.Expr.Binder, s) {
+		o := x.resultOr(c.Parts[0], x.set(s, c.Expr.Binder.Var, binding.datum), x.least(c.Var.Type))
+		for _, b := range x.guarded(binding.cond, o.branches) {
+			if b.kind == returning {
+				for _, entry := range b.values[0].entries() {
+					x.put(made, x.And(b.cond, entry.present), entry.key, entry.result)
+				}
+				continue
+			}
+			if b.cond, b.state = x.And(goesOn, b.cond), (state{}); b.kind == raising {
+				b.state = s
+			}
+			abnormal = x.join(b.cond, []branch{b}, abnormal)
+		}
+		goesOn = x.And(goesOn, x.Implies(binding.cond, x.when(o, returning)))
+	}
+	return outcomes{x.guarded(x.True, append(abnormal, branch{cond: goesOn, state: x.set(s, c.Var, made)})), x.True}
+}
