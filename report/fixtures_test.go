@@ -90,3 +90,27 @@ func regrafting() *model.Trace {
 		map[int]*model.Value{2: function(atom("up"), ref("N1")), 3: function(atom("y"), ref("N4"))})
 	return trace
 }
+
+// staleRead has a cache return a value that the memory which it implements has lost.
+func staleRead() *model.Trace {
+	trace := startingFrom(
+		model.Binding{Name: "cached", Value: atom("old")},
+		model.Binding{Name: "main", Value: atom("old")},
+		model.Binding{Name: "Memory.m", Abstract: true, Value: atom("old")},
+	)
+	take(trace, model.Step{Move: "Write", Args: []model.Binding{{Name: "d", Value: atom("new")}}, Abstract: "Write(d = new)"},
+		map[int]*model.Value{1: atom("new"), 2: atom("new")})
+	take(trace, model.Step{Move: "Read", Outcome: "RET old"}, nil)
+	trace.Evidence.Allowed = []string{"Read RET new"}
+	return trace
+}
+
+// listed is a set or a sequence of atoms.
+func listed(shape model.Shape, items ...string) *model.Value {
+	return &model.Value{Shape: shape, Text: "{" + strings.Join(items, ", ") + "}", Items: each(items, atom)}
+}
+
+// answered has no witness.
+func answered(name string, role model.Role, modality model.Modality, verdict model.Verdict) model.Answer {
+	return model.Answer{Question: &model.Question{Name: name, Role: role, Modality: modality}, Verdict: verdict, Depth: -1}
+}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"time"
 
 	"bmc/system/model"
 	"bmc/system/source"
@@ -45,6 +46,7 @@ func WriteJSON(w io.Writer, c *Check) error {
 		{"states", census.States},
 		{"edges", census.Edges},
 		{"dead_ends", census.DeadEnds},
+		{"seconds", secondsJSON(c.Result.Elapsed)},
 		{"seed", c.Options.Seed},
 		{"claims", textOrNull(c.Model.Claims)},
 		{"properties", list(byRole[model.Property])},
@@ -63,6 +65,8 @@ func WriteJSON(w io.Writer, c *Check) error {
 		{"exit", c.Status()},
 	}...))
 }
+
+func secondsJSON(elapsed time.Duration) float64 { return float64(elapsed.Microseconds()) / 1e6 }
 
 func settingsJSON(settings []model.Setting) object {
 	return each(settings, func(s model.Setting) field { return field{s.Name, s.Value} })
@@ -138,7 +142,7 @@ func (c *Check) answerJSON(answer model.Answer) object {
 		{"reason", textOrNull(answer.Reason)},
 		{"depth", nullUnless(!proved, answer.Depth)},
 		{"method", textOrNull(answer.Method)},
-		{"seconds", float64(answer.Elapsed.Microseconds()) / 1e6},
+		{"seconds", secondsJSON(answer.Elapsed)},
 		{"witness", nullUnless(witnessed, each(trace.Steps, c.stepJSON))},
 		{"shortest", witnessed && answer.Shortest},
 		{"loop", nullUnless(trace.Loop != model.NoLoop, trace.Loop)},

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -37,4 +38,13 @@ func TestJSONHasProofsAndWarnings(t *testing.T) {
 	c.Result.Answers[0].Proof = []string{"one", "two"}
 	assert.Contains(t, jsonOf(t, c), `"proof":["one","two"]`)
 	assert.Contains(t, jsonOf(t, c), `"warnings":[{"file":"m.writ","line":2,"column":3,"message":"odd"}]`)
+}
+
+func TestJSONCannotActOnTheTerminal(t *testing.T) {
+	const name = "é\u009b\u202e\x7f\U000e0041"
+	line := jsonOf(t, checked(slots, failing(name, model.Never, relay(1))))
+	assert.Contains(t, line, `"name":"é\u009b\u202e\u007f\udb40\udc41"`)
+	var read struct{ Properties []struct{ Name string } }
+	require.NoError(t, json.Unmarshal([]byte(line), &read))
+	assert.Equal(t, name, read.Properties[0].Name)
 }

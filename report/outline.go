@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"bmc/system/model"
 )
@@ -29,6 +30,10 @@ type node struct {
 	Old      string  `json:"old,omitempty"`
 	Mark     mark    `json:"mark,omitempty"`
 	Children []*node `json:"children,omitempty"`
+	// Abstract marks a tree of the module that this one implements.
+	Abstract bool `json:"abstract,omitempty"`
+	// itemised says that the children are the items that came and went, so a list of changes can do without the Text.
+	itemised bool
 }
 
 func (n *node) touched() bool {
@@ -76,6 +81,9 @@ func outline(before, now []model.Binding) []*node {
 				delete(o.unplaced, variable.Name)
 				o.follow = variable.Owner == ""
 				trees[i] = o.entry(variable.Name, inUse(before[i].Value), inUse(variable.Value))
+				if trees[i] != nil {
+					trees[i].Abstract = variable.Abstract
+				}
 			}
 		}
 	}
@@ -105,12 +113,13 @@ func (o *outliner) compare(label string, oldValue, newValue *model.Value) *node 
 		n.Children = o.entries(old, value)
 		return n
 	}
-	if old.Shape == model.Set && value.Shape == model.Set && differs && len(old.Text)+len(value.Text) > inlineWidth {
-		n.Children = append(missingFrom(old, value, added), missingFrom(value, old, removed)...)
-		n.Text = value.Text
-		return n
-	}
 	n.Text = newValue.Text
+	if differs && old.Shape == value.Shape {
+		if n.Children = items(old, value); len(n.Children) > 0 {
+			n.itemised = true
+			return n
+		}
+	}
 	if differs {
 		n.Mark, n.Old = changed, oldValue.Text
 	}
@@ -151,11 +160,40 @@ func (o *outliner) entries(old, value *model.Value) []*node {
 	return nodes
 }
 
+// items lists what a set gained and lost, or how a sequence differs that is too long to compare by eye.
+func items(old, value *model.Value) []*node {
+	switch {
+	case value.Shape == model.Set:
+		return append(missingFrom(old, value, added), missingFrom(value, old, removed)...)
+	case value.Shape != model.Sequence || len(old.Text)+len(value.Text) <= inlineWidth:
+		return nil
+	}
+	gone, come, at := old.Items, value.Items, 0
+	for len(gone) > 0 && len(come) > 0 && gone[0].Text == come[0].Text {
+		gone, come, at = gone[1:], come[1:], at+1
+	}
+	for len(gone) > 0 && len(come) > 0 && gone[len(gone)-1].Text == come[len(come)-1].Text {
+		gone, come = gone[:len(gone)-1], come[:len(come)-1]
+	}
+	var nodes []*node
+	for i, item := range gone {
+		nodes = append(nodes, &node{Label: strconv.Itoa(at + i), Text: item.Text, Mark: removed})
+	}
+	for i, item := range come {
+		nodes = append(nodes, &node{Label: strconv.Itoa(at + i), Text: item.Text, Mark: added})
+	}
+	return nodes
+}
+
 // missingFrom marks the members of one set that another lacks.
 func missingFrom(other, set *model.Value, how mark) []*node {
+	has := map[string]bool{}
+	for _, item := range other.Items {
+		has[item.Text] = true
+	}
 	var nodes []*node
 	for _, item := range set.Items {
-		if !slices.ContainsFunc(other.Items, func(v *model.Value) bool { return v.Text == item.Text }) {
+		if !has[item.Text] {
 			nodes = append(nodes, &node{Label: item.Text, Mark: how})
 		}
 	}

@@ -2,9 +2,12 @@ package report
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	_ "embed" // for the page's template, style and script
 	"fmt"
 	"html/template"
+	"io"
 	"slices"
 
 	"bmc/system/model"
@@ -35,18 +38,28 @@ type pageAnswer struct {
 	Module   string
 	Evidence model.Evidence
 	Call     string
+
+	answer     model.Answer
+	structured bool
 }
 
-// Page returns one self-contained HTML page with the verdicts of finished checks and their traces.
+// Page is WritePage into memory.
 func Page(checks []*Check) ([]byte, error) {
+	var out bytes.Buffer
+	err := WritePage(context.Background(), &out, checks)
+	return out.Bytes(), err
+}
+
+// WritePage writes one self-contained HTML page with the verdicts of finished checks and their traces. It holds one
+// state at a time, and stops with the context's error.
+func WritePage(ctx context.Context, w io.Writer, checks []*Check) error {
 	page := struct {
-		Title     string
-		Style     template.CSS
-		Script    template.JS
-		Checks    []pageCheck
-		Traced    []pageAnswer
-		Timelines map[string]*timeline
-	}{Title: checks[0].Model.File, Style: pageStyle, Script: pageScript, Timelines: map[string]*timeline{}}
+		Title  string
+		Style  template.CSS
+		Script template.JS
+		Checks []pageCheck
+		Traced []pageAnswer
+	}{Title: checks[0].Model.File, Style: pageStyle, Script: pageScript}
 
 	for _, c := range checks {
 		shown := pageCheck{Title: c.title(), Scope: c.scope(), Tally: c.tally(), Effort: c.effort(), Trouble: c.trouble(), Queries: c.queries()}
@@ -54,7 +67,6 @@ func Page(checks []*Check) ([]byte, error) {
 			row := c.pageAnswer(answer)
 			if answer.Witness != nil {
 				row.Anchor = fmt.Sprint("trace-", len(page.Traced)+1)
-				page.Timelines[row.Anchor] = newTimeline(c.Model.Structured, answer)
 				page.Traced = append(page.Traced, row)
 			}
 			shown.Answers = append(shown.Answers, row)
@@ -73,11 +85,21 @@ func Page(checks []*Check) ([]byte, error) {
 
 	parsed, err := template.New("page").Parse(pageTemplate)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var out bytes.Buffer
-	err = parsed.Execute(&out, page)
-	return out.Bytes(), err
+	out := newStream(ctx, w)
+	out.err = cmp.Or(out.err, parsed.ExecuteTemplate(out.out, "page", page))
+	out.write([]byte(`<script type="application/json" id="timelines">{`))
+	for i, row := range page.Traced {
+		if i > 0 && !out.next() {
+			break
+		}
+		out.write(out.encode(row.Anchor), []byte(":"))
+		out.timeline(row.structured, row.answer)
+	}
+	out.write([]byte("}</script>"))
+	out.err = cmp.Or(out.err, parsed.ExecuteTemplate(out.out, "end", page))
+	return out.flush()
 }
 
 func (c *Check) pageAnswer(answer model.Answer) pageAnswer {
@@ -85,7 +107,7 @@ func (c *Check) pageAnswer(answer model.Answer) pageAnswer {
 	row := pageAnswer{
 		Tone: tone, Mark: tone.mark(), Subject: subject(answer.Question), Verdict: c.Verdict(answer),
 		Credit: c.credit(answer), Claim: claim(answer.Question), Proof: answer.Proof, Module: c.Model.Module,
-		Details: remarks(answer),
+		Details: remarks(answer), answer: answer, structured: c.Model.Structured,
 	}
 	if line := c.acceptingScope(answer); line != "" {
 		row.Details = append(row.Details, acceptBounds+line)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -43,10 +44,10 @@ func startBrowser(t *testing.T) context.Context {
 }
 
 func (b browser) open(c *Check) {
-	page, err := Page([]*Check{c})
-	require.NoError(b, err)
+	var page bytes.Buffer
+	require.NoError(b, WritePage(b.ctx, &page, []*Check{c}))
 	path := filepath.Join(b.TempDir(), "page.html")
-	require.NoError(b, os.WriteFile(path, page, 0o600))
+	require.NoError(b, os.WriteFile(path, page.Bytes(), 0o600))
 	b.do(chromedp.Navigate("file://"+path), chromedp.WaitVisible(chromedp.CSS(".row.current")))
 }
 
@@ -102,6 +103,18 @@ func TestPage(t *testing.T) {
 		assert.Equal(t, []string{"Reader", "Writer", sharedLane}, b.texts(".head"))
 		assert.Equal(t, []string{"x N4"}, b.texts(".state .removed"))
 		assert.Equal(t, []string{"y N4"}, b.texts(".state .added"))
+	})
+
+	t.Run("shows an abstract module beside its implementation", func(t *testing.T) {
+		b := browser{t, ctx}
+		b.open(checked(trees, failing("implements.Memory", model.Never, staleRead())))
+		b.do(chromedp.KeyEvent(kb.ArrowRight))
+		assert.Equal(t, []string{sharedLane, abstractLane}, b.texts(".head"))
+		assert.Equal(t, []string{"Write(d = new)"}, b.texts(".does"))
+		assert.Equal(t, []string{"Memory.m old → new"}, b.texts(".abstract .line"))
+		assert.Equal(t, []string{"cached old", "main old → new"}, b.texts(".states > .state .line"))
+		assert.True(t, b.shows(".abstract .changed"))
+		assert.Equal(t, []string{"Read RET new"}, b.texts(".allowed code"))
 	})
 
 	t.Run("keeps the move in view among 200 lanes and 600 moves", func(t *testing.T) {

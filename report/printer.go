@@ -42,9 +42,30 @@ type printer struct {
 	colour bool
 	// margin starts every line that has anything on it.
 	margin string
+	// kept, unless it is nil, takes the lines in place of the text, so that they can be laid out.
+	kept [][]span
+}
+
+// captured returns the lines that write prints.
+func captured(write func(*printer)) [][]span {
+	p := &printer{kept: [][]span{}}
+	write(p)
+	return p.kept
+}
+
+func widthOfLine(spans []span) int {
+	width := 0
+	for _, s := range spans {
+		width += utf8.RuneCountInString(source.Printable(s.text))
+	}
+	return width
 }
 
 func (p *printer) line(spans ...span) {
+	if p.kept != nil {
+		p.kept = append(p.kept, append([]span{plain.of(p.margin)}, spans...))
+		return
+	}
 	if len(spans) > 0 {
 		p.WriteString(p.margin)
 	}

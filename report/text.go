@@ -39,7 +39,7 @@ func (t Text) Answer(c *Check, answer model.Answer) string {
 		}
 		p.caveats(c, answer)
 		if answer.Witness != nil {
-			p.trace(c.Model.Structured, answer.Witness, ending(answer))
+			p.trace(c.Model, answer.Witness, ending(answer))
 		}
 		if len(answer.Proof) > 0 {
 			p.line()

@@ -80,8 +80,10 @@ func TestColourOnlyOnRequest(t *testing.T) {
 
 func TestStatus(t *testing.T) {
 	answer := func(role model.Role, modality model.Modality, verdict model.Verdict) model.Answer {
-		return model.Answer{Question: &model.Question{Role: role, Modality: modality}, Verdict: verdict}
+		return answered("q", role, modality, verdict)
 	}
+	narrow, sized := answer(model.Sanity, model.Never, model.Bounded), answer(model.Property, model.Never, model.Bounded)
+	narrow.Narrow, sized.Extent = []model.Setting{{Name: "SEQ", Value: "4"}}, &model.Extent{Type: "site", Members: 6}
 	holds, unknown := answer(model.Property, model.Never, model.Holds), answer(model.Law, model.Never, model.Unknown)
 	openGap := answer(model.Gap, model.Never, model.Unknown)
 	for name, c := range map[string]struct {
@@ -96,6 +98,11 @@ func TestStatus(t *testing.T) {
 		"dead end reached":         {[]model.Answer{answer(model.DeadEnd, model.Never, model.Fails)}, nil, Clean},
 		"open gap beside property": {[]model.Answer{holds, openGap}, nil, Clean},
 		"open gap alone":           {[]model.Answer{openGap}, nil, Open},
+		"narrow bound":             {[]model.Answer{holds, narrow}, nil, Open},
+		"clear up to a size":       {[]model.Answer{sized}, nil, Open},
+		"open vacuity":             {[]model.Answer{answer(model.Vacuity, model.Possible, model.Unknown), openGap}, nil, Clean},
+		"failed vacuity":           {[]model.Answer{holds, answer(model.Vacuity, model.Possible, model.Fails)}, nil, Finding},
+		"move that never fires":    {[]model.Answer{answer(model.Enabling, model.Possible, model.Fails)}, nil, Clean},
 		"broken solver":            {[]model.Answer{holds}, errors.New("died"), Broken},
 		"past a limit":             {[]model.Answer{unknown}, source.Diagnostics{{Message: "too large"}}, BadInput},
 	} {
@@ -111,4 +118,44 @@ func TestTheTallyMentionsAReachableCut(t *testing.T) {
 		cut := model.Answer{Question: &model.Question{Role: model.Cut}, Verdict: verdict}
 		assert.Equal(t, want, checked(trees, held, cut).tally())
 	}
+}
+
+func TestSetsAndLongSequencesAreShownByWhatCameAndWent(t *testing.T) {
+	log := strings.Fields("begin write write write write commit")
+	trace := startingFrom(
+		model.Binding{Name: "s", Value: listed(model.Set, "a", "b")}, model.Binding{Name: "log", Value: listed(model.Sequence, log...)})
+	take(trace, model.Step{Move: "Step"},
+		map[int]*model.Value{0: listed(model.Set, "b", "c"), 1: listed(model.Sequence, append(log, "end")...)})
+	assert.Equal(t, `  1  Step
+       s
+         + c
+         - a
+       log
+         + 6: end
+`, Text{}.Steps(&model.Model{Structured: true}, trace, 0))
+}
+
+func TestALabelStandsForAnUnnamedMove(t *testing.T) {
+	trace := relay(1, "set")
+	take(trace, model.Step{Move: "#3", Label: "(go r1)"}, map[int]*model.Value{0: atom("gone")})
+	assert.Equal(t, "  2  (go r1)  r1.stage  set → gone\n", Text{}.Steps(&model.Model{}, trace, 1))
+	assert.Contains(t, jsonOf(t, checked(slots, failing("p", model.Never, trace))), `{"move":"#3","label":"(go r1)",`)
+}
+
+func TestARefinementIsShownSideBySide(t *testing.T) {
+	assert.Equal(t, `Cache                  │ the abstract module
+                       │
+initial state          │ initial state
+  cached: old          │   Memory.m: old
+  main: old            │
+                       │
+  1  Write(d = new)    │ Write(d = new)
+       main: old → new │   Memory.m: old → new
+  2  Read RET old      │ it could have done instead:
+                       │   Read RET new
+                       │
+final state            │ final state
+  cached: old          │   Memory.m: new
+  main: new            │
+`, Text{}.Trace(&model.Model{Structured: true, Module: "Cache"}, staleRead()))
 }

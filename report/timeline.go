@@ -4,26 +4,17 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"bmc/system/model"
 )
-
-// timeline is a trace as the page's script reads it. A state is a list of trees, and a frame has only the
-// trees that differ from the frame before, so the page grows with the changes and not with the states.
-type timeline struct {
-	Lanes []string `json:"lanes"`
-	// Frames starts with the initial state, and has one more for each move.
-	Frames []frame `json:"frames"`
-	Loop   int     `json:"loop"`
-	Ending string  `json:"ending"`
-	// Compact says that each tree is an entity with its slots, which fit on a line.
-	Compact bool `json:"compact"`
-}
 
 type frame struct {
 	Action string `json:"action"`
 	Place  string `json:"place,omitempty"`
 	Source string `json:"source,omitempty"`
+	// Abstract is what the module that this one implements does meanwhile.
+	Abstract string `json:"abstract,omitempty"`
 	// Touches starts with the move's own lane, and goes on with the others that it changes.
 	Touches []touch       `json:"touches"`
 	Trees   map[int]*node `json:"trees"`
@@ -34,32 +25,45 @@ type touch struct {
 	Changes []string `json:"changes"`
 }
 
-// sharedLane has what belongs to no entity and no thread.
-const sharedLane = "(shared)"
+// The lanes of what belongs to no entity and no thread, and of the module that this one implements.
+const sharedLane, abstractLane = "(shared)", "(abstract)"
 
-func newTimeline(structured bool, answer model.Answer) *timeline {
+// timeline writes a trace as the page's script reads it: the initial state, and a frame for each move. A state is a
+// list of trees, and a frame has only the trees that differ from the frame before, so the page grows with the changes
+// and not with the states. In a compact timeline each tree is an entity with its slots, which fit on a line.
+func (s *stream) timeline(structured bool, answer model.Answer) {
 	trace := answer.Witness
-	t := &timeline{Lanes: lanesOf(trace), Loop: trace.Loop, Ending: ending(answer), Compact: !structured}
-	lanes := map[string]int{}
-	for i, name := range t.Lanes {
+	names, lanes := lanesOf(trace), map[string]int{}
+	for i, name := range names {
 		lanes[name] = i
 	}
+	s.open(object{{"lanes", names}, {"loop", trace.Loop}, {"ending", ending(answer)}, {"compact", !structured}, {"refines", refines(trace)}}, "frames")
+
 	treesAfter := variableTrees(trace.Initial)
 	if !structured {
 		treesAfter = entityTrees(trace.Initial)
 	}
-
 	trees := treesAfter(model.Step{})
-	t.Frames = []frame{{Action: "initial state", Touches: []touch{}, Trees: difference(nil, trees)}}
+	s.write(s.encode(frame{Action: "initial state", Touches: []touch{}, Trees: difference(nil, trees)}))
 	for _, step := range trace.Steps {
+		if !s.next() {
+			return
+		}
 		before := trees
 		trees = treesAfter(step)
-		t.Frames = append(t.Frames, frame{
-			Action: action(step), Place: placeOf(step), Source: step.Source,
+		s.write(s.encode(frame{
+			Action: action(step), Place: placeOf(step), Source: step.Source, Abstract: step.Abstract,
 			Touches: touches(trace, step, lanes), Trees: difference(before, trees),
-		})
+		}))
 	}
-	return t
+	s.write([]byte("]}"))
+}
+
+func ownerLane(variable model.Binding) string {
+	if variable.Abstract {
+		return abstractLane
+	}
+	return cmp.Or(variable.Owner, sharedLane)
 }
 
 func laneOf(step model.Step) string { return cmp.Or(step.Lane, step.Thread, sharedLane) }
@@ -70,10 +74,13 @@ func lanesOf(trace *model.Trace) []string {
 	for _, step := range trace.Steps {
 		involved.add(laneOf(step), step.Move)
 		for _, change := range step.Changes {
-			involved.add(cmp.Or(trace.Initial[change.Index].Owner, sharedLane), step.Move)
+			involved.add(ownerLane(trace.Initial[change.Index]), step.Move)
+		}
+		if step.Abstract != "" {
+			involved.add(abstractLane, step.Move)
 		}
 	}
-	place := map[string]int{sharedLane: 1}
+	place := map[string]int{sharedLane: 1, abstractLane: 2}
 	for i, variable := range trace.Initial {
 		place[variable.Owner] = i - len(trace.Initial) // before those who own nothing
 	}
@@ -84,16 +91,46 @@ func lanesOf(trace *model.Trace) []string {
 
 func touches(trace *model.Trace, step model.Step, lanes map[string]int) []touch {
 	touched := []touch{{Lane: lanes[laneOf(step)], Changes: []string{}}}
+	places := map[int]int{touched[0].Lane: 0}
+	add := func(lane int, text string) {
+		if _, seen := places[lane]; !seen {
+			places[lane], touched = len(touched), append(touched, touch{Lane: lane})
+		}
+		touched[places[lane]].Changes = append(touched[places[lane]].Changes, excerpt(text, longestExcerpt))
+	}
+	if step.Abstract != "" {
+		add(lanes[abstractLane], step.Abstract)
+	}
 	for _, change := range step.Changes {
 		variable := trace.Initial[change.Index]
-		lane := lanes[cmp.Or(variable.Owner, sharedLane)]
-		i := slices.IndexFunc(touched, func(t touch) bool { return t.Lane == lane })
-		if i < 0 {
-			i, touched = len(touched), append(touched, touch{Lane: lane})
+		if change.Old.Shape == model.Vacant || change.New.Shape == model.Vacant {
+			add(lanes[ownerLane(variable)], ownName(variable)+" → "+valueText(change.New))
+			continue
 		}
-		touched[i].Changes = append(touched[i].Changes, ownName(variable)+" → "+excerpt(valueText(change.New)))
+		for _, text := range briefly(new(outliner).compare(ownName(variable), change.Old, change.New)) {
+			add(lanes[ownerLane(variable)], text)
+		}
 	}
 	return touched
+}
+
+// briefly lists the changes in a tree, each after the labels that lead to it.
+func briefly(n *node) []string {
+	switch n.Mark {
+	case changed:
+		return []string{n.Label + " → " + n.Text}
+	case added:
+		return []string{strings.TrimSuffix("+ "+n.Label+": "+n.Text, ": ")}
+	case removed:
+		return []string{"− " + n.Label}
+	}
+	var texts []string
+	for _, child := range n.Children {
+		for _, text := range briefly(child) {
+			texts = append(texts, n.Label+" "+text)
+		}
+	}
+	return texts
 }
 
 // variableTrees returns what takes the steps of a trace in turn, and outlines the state after each.
@@ -107,12 +144,13 @@ func variableTrees(state []model.Binding) func(model.Step) []*node {
 
 // entityTrees is like variableTrees, with a tree for each entity. It redraws only those that a step affects.
 func entityTrees(initial []model.Binding) func(model.Step) []*node {
+	const mostSlots = 24 // a wider entity takes several trees, so that a move redraws little of it
 	var entities []*node
 	type place struct{ entity, slot int }
 	places, byOwner := make([]place, len(initial)), map[string]int{}
 	for i, slot := range initial {
 		entity, seen := byOwner[slot.Owner]
-		if !seen {
+		if !seen || len(entities[entity].Children) == mostSlots {
 			entity, entities = len(entities), append(entities, &node{Label: slot.Owner})
 			byOwner[slot.Owner] = entity
 		}

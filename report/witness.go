@@ -16,7 +16,7 @@ const longTrace = 40
 // Trace tells a run of a model as a witness is told.
 func (t Text) Trace(m *model.Model, trace *model.Trace) string {
 	p := t.printer()
-	p.trace(m.Structured, trace, "")
+	p.trace(m, trace, "")
 	return strings.TrimPrefix(p.String(), "\n")
 }
 
@@ -45,8 +45,14 @@ func (t Text) Query(table model.Table) string {
 }
 
 // trace tells a run: its moves, how it ends, the last state and what that state shows.
-func (p *printer) trace(structured bool, trace *model.Trace, ending string) {
+func (p *printer) trace(m *model.Model, trace *model.Trace, ending string) {
 	const mostLines = 30
+	if refines(trace) && trace.Loop == model.NoLoop && ending == "" {
+		p.sideBySide(m.Module, trace)
+		p.evidence(trace.Evidence)
+		return
+	}
+	structured := m.Structured
 	titled := func(title string, state []model.Binding) {
 		if len(state) > 0 {
 			p.line()
@@ -79,7 +85,6 @@ func (p *printer) steps(structured bool, trace *model.Trace, from int) {
 	} else {
 		write = p.flatMoves(trace.Steps[from:])
 	}
-	digits := len(strconv.Itoa(len(trace.Steps)))
 	for i := from; i < len(trace.Steps); i++ {
 		margin := "  "
 		if i == trace.Loop {
@@ -88,8 +93,13 @@ func (p *printer) steps(structured bool, trace *model.Trace, from int) {
 		if trace.Loop != model.NoLoop && i >= trace.Loop {
 			margin = "│ "
 		}
-		p.indented(margin, func() { write(fmt.Sprintf("%*d  ", digits, i+1), trace.Steps[i]) })
+		p.indented(margin, func() { write(numeral(i, trace), trace.Steps[i]) })
 	}
+}
+
+// numeral is the number of a trace's move, as wide as that of the last.
+func numeral(index int, trace *model.Trace) string {
+	return fmt.Sprintf("%*d  ", len(strconv.Itoa(len(trace.Steps))), index+1)
 }
 
 // state writes a state as trees, or as at most so many lines of entities.
@@ -193,28 +203,36 @@ func (p *printer) calls(trace *model.Trace, from int) func(string, model.Step) {
 		state = after(state, step)
 	}
 	return func(number string, step model.Step) {
-		heading := []span{faint.of(number)}
-		if step.Thread != "" && step.Thread != step.Move {
-			heading = append(heading, bold.of(step.Thread+": "))
-		}
-		heading = append(heading, cyan.of(action(step)))
-		if place := placeOf(step); place != "" {
-			heading = append(heading, faint.of("  at "+place))
-		}
-		p.line(heading...)
-
 		before := state
 		state = after(state, step)
-		p.indented(padded("", len(number)), func() {
-			if step.Source != "" {
-				p.line(faint.of(excerpt(step.Source)))
-			}
-			for _, tree := range outline(before, state) {
-				if tree.touched() {
-					p.tree(tree, "  ", true)
-				}
-			}
-		})
+		p.call(number, step, longestExcerpt, before, state)
+	}
+}
+
+// call writes one move with at most so much of its source, and what it changed.
+func (p *printer) call(number string, step model.Step, most int, before, state []model.Binding) {
+	heading := []span{faint.of(number)}
+	if step.Thread != "" && step.Thread != step.Move {
+		heading = append(heading, bold.of(step.Thread+": "))
+	}
+	heading = append(heading, cyan.of(action(step)))
+	if place := placeOf(step); place != "" {
+		heading = append(heading, faint.of("  at "+place))
+	}
+	p.line(heading...)
+	p.indented(padded("", len(number)), func() {
+		if step.Source != "" {
+			p.line(faint.of(excerpt(step.Source, most)))
+		}
+		p.changes(before, state)
+	})
+}
+
+func (p *printer) changes(before, state []model.Binding) {
+	for _, tree := range outline(before, state) {
+		if tree.touched() {
+			p.tree(tree, "  ", true)
+		}
 	}
 }
 
@@ -225,9 +243,10 @@ func placeOf(step model.Step) string {
 	return fmt.Sprintf("%s:%d", filepath.Base(step.Pos.File.Name), step.Pos.Line())
 }
 
+const longestExcerpt = 90
+
 // excerpt is the start of some source text, on one line.
-func excerpt(text string) string {
-	const most = 90
+func excerpt(text string, most int) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	if len(runes) > most {
 		return string(runes[:most]) + "…"
@@ -245,7 +264,9 @@ func (p *printer) variables(state []model.Binding) {
 // tree writes a node and what is below it: all of that, or only the ways to what changed.
 func (p *printer) tree(n *node, indent string, onlyChanges bool) {
 	label, value := n.Label, []span{plain.of(n.Text)}
-	if n.Text != "" || n.Mark == changed {
+	if n.itemised {
+		value = nil
+	} else if n.Text != "" || n.Mark == changed {
 		label += ": "
 	}
 	switch n.Mark {

@@ -76,8 +76,10 @@ func checkRequest(m *model.Model, format string, bound int) error {
 		return refuse("%q is no format (there are %s)%s", format, strings.Join(Formats, ", "), source.DidYouMean(format, Formats))
 	case format == "smt2" && bound == model.Unbounded:
 		return refuse("smt2 is an unrolling, and needs its number of moves: add -k N")
-	case format != "smt2" && m.Language != model.Writ:
-		return refuse("%s is for Writ models; a Spec module can be exported as smt2", format)
+	case m.Sizes != nil:
+		return refuse("%s describes one size of a model: give --grow %s a number", format, m.Sizes.Type)
+	case m.System == nil:
+		return refuse("this model has no symbolic form to export")
 	case format != "smt2" && bound != model.Unbounded:
 		return refuse("%s describes runs of every length: leave out -k, and give the bound to the tool that reads it", format)
 	}
@@ -89,7 +91,7 @@ func choose(m *model.Model, questions []*model.Question, format string) ([]*mode
 	if len(questions) > 1 && len(questions) == len(m.Questions) {
 		questions = slices.DeleteFunc(slices.Clone(questions), func(q *model.Question) bool {
 			// SPIN stops at the first violation, and reaching a possible goal would hide the real ones.
-			return unfit(q) != nil || q.Role.Informative() || format == "promela" && q.Modality == model.Possible
+			return unfit(q) != nil || q.Role != model.Property && q.Role != model.Law || format == "promela" && q.Modality == model.Possible
 		})
 	}
 	for _, q := range questions {
@@ -117,6 +119,8 @@ func unfit(q *model.Question) error {
 	switch {
 	case q.NotApplicable != "":
 		return refuse("%s cannot be exported: %s", q.Name, q.NotApplicable)
+	case q.Subject != nil:
+		return refuse("%s cannot be exported: it is about more than this model", q.Name)
 	case q.Modality != model.Never && q.Modality != model.Possible:
 		return refuse("%s cannot be exported: it is %s, and only safety questions can be", q.Name, q.Keyword)
 	}

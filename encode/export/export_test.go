@@ -165,6 +165,32 @@ func TestSpinCountsTheSameStates(t *testing.T) {
 	}
 }
 
+// One move shifts more slots than a d_step has room for, and a state is longer than SPIN's default.
+func TestSpinTakesAWideModelWithItsDefaults(t *testing.T) {
+	need(t, "spin", "cc")
+	const cells = 1100
+	var values, members, shifts strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&values, " v%d", i)
+	}
+	for i := range cells {
+		fmt.Fprintf(&members, " (cell c%d (at v%d))", i, i%2)
+		fmt.Fprintf(&shifts, " (set c%d.at c%d.at)", i, (i+cells-1)%cells)
+	}
+	wide := subject{load: func(t *testing.T) *model.Model {
+		return load(t, fmt.Sprintf(`(schema world (type value (%s)) (type cell (arrow at (to value))))
+			(instance start world %s) (use world) (initial start) (transition shift (when (and)) (do %s))`, &values, &members, &shifts),
+			"(property apart (never (is c0.at c1099.at)))")
+	}}
+	folder := t.TempDir()
+	wide.export(t, 0, "promela", model.Unbounded, filepath.Join(folder, "m.pml"))
+	run(t, folder, "spin", "-a", "m.pml")
+	run(t, folder, "cc", "-w", "-o", "pan", "pan.c")
+	output := run(t, folder, "./pan", "-w16")
+	require.Contains(t, output, "errors: 0")
+	require.Contains(t, output, " 2 states, stored")
+}
+
 func TestSolversFindWitnessesExactlyWithinTheBound(t *testing.T) {
 	need(t, "z3", "cvc5")
 	for i, s := range subjects(8) {
@@ -211,7 +237,6 @@ func TestRefusals(t *testing.T) {
 		require.ErrorAs(t, err, new(source.Diagnostics))
 		require.ErrorContains(t, err, c.want)
 	}
-	require.ErrorContains(t, Write(t.Context(), io.Discard, &model.Model{Language: model.Spec}, nil, "promela", model.Unbounded), "as smt2")
 }
 
 func TestPromelaAssertsOnlyInvariantsByDefault(t *testing.T) {

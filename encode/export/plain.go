@@ -1,7 +1,6 @@
 package export
 
 import (
-	"errors"
 	"slices"
 
 	"bmc/system/model"
@@ -9,13 +8,13 @@ import (
 )
 
 var (
-	errNotPlain = errors.New("the model has inputs, arithmetic, arrays or several initial states, which only smt2 can express")
+	errNotPlain = refuse("the model has inputs, arithmetic, arrays or several initial states, so it can be exported only as smt2")
 
 	plainOps = []term.Op{term.OpConst, term.OpNot, term.OpAnd, term.OpOr, term.OpEq, term.OpIte, term.OpCase}
 )
 
 // initialValues returns each slot's one initial value. It also checks that the system is as plain as AIGER
-// and Promela expect, and as Writ makes it: slots that are only compared and chosen between.
+// and Promela expect: slots that are only compared and chosen between.
 func initialValues(system *model.System, targets []target) ([]uint64, error) {
 	slots := slotIndex(system)
 	roots := []*term.Term{system.Init}

@@ -18,6 +18,13 @@ import (
 // maxPromela bounds the text in bytes. Promela cannot share a subexpression, so deep chains multiply out.
 const maxPromela = 256 << 20
 
+// SPIN has room for 2,048 labels: one for each statement of the d_step in hand, and one for each place where an earlier
+// d_step ends. So a long move is cut into pieces, and there is a limit on the cuts.
+const longestStep, mostCuts = 1024, 1000
+
+// defaultVector is the bytes that SPIN gives a state unless it is told otherwise.
+const defaultVector = 1024
+
 // promela writes a system as one process that loops over d_steps, one for each move. The process is always at
 // the head of its loop, so SPIN stores exactly the model's states.
 type promela struct {
@@ -27,6 +34,7 @@ type promela struct {
 	names       []string
 	isRead      []bool
 	temporaries int
+	cuts        int
 }
 
 func writePromela(ctx context.Context, w io.Writer, system *model.System, initial []uint64, targets []target) error {
@@ -54,6 +62,9 @@ func writePromela(ctx context.Context, w io.Writer, system *model.System, initia
 	p.print("\n}\n")
 	if p.body.Len() > maxPromela {
 		return refuse("the model takes more than %d MiB as Promela, which cannot share subexpressions; aiger can", maxPromela>>20)
+	}
+	if p.cuts > mostCuts {
+		return refuse("the model's moves write more slots than SPIN can take; aiger has no such limit")
 	}
 	if _, err := io.WriteString(w, p.declarations(initial)); err != nil {
 		return err
@@ -84,6 +95,9 @@ func (p *promela) print(parts ...string) {
 func (p *promela) declarations(initial []uint64) string {
 	var out strings.Builder
 	out.WriteString("/* Check with: spin -a FILE && cc -O2 -DSAFETY -o pan pan.c && ./pan -m1000000 */\n\n")
+	if size := p.vectorSize(); size > defaultVector {
+		fmt.Fprintf(&out, "c_decl {\n\\#ifndef VECTORSZ\n\\#define VECTORSZ %d\n\\#endif\n}\n\n", size)
+	}
 	firstWith := map[*term.Sort]int{}
 	for i, slot := range p.system.Slots {
 		var legend string
@@ -100,6 +114,19 @@ func (p *promela) declarations(initial []uint64) string {
 	return out.String()
 }
 
+// vectorSize is enough bytes for a state. C packs bit fields into words of 32 bits, and splits none.
+func (p *promela) vectorSize() int {
+	const word, overhead = 32, 128
+	words, free := 0, 0
+	for _, slot := range p.system.Slots {
+		if slotWidth(slot) > free {
+			words, free = words+1, word
+		}
+		free -= slotWidth(slot)
+	}
+	return 4*words + overhead
+}
+
 func legendOf(slot model.Slot) string {
 	entries := make([]string, len(slot.Values))
 	for value, name := range slot.Values {
@@ -108,36 +135,52 @@ func legendOf(slot model.Slot) string {
 	return strings.Join(entries, ", ")
 }
 
-// move writes one d_step. Updates read the old state, so a value that depends on a slot that the move has
-// assigned by then is worked out beforehand.
+// move writes one d_step, or a long move as several in an atomic sequence, between which SPIN stores no state. Updates
+// read the old state, so a value that depends on a slot that the move has assigned by then is worked out beforehand.
 func (p *promela) move(move model.Move) {
-	p.print("\t", comment(move.Name), "\n\t:: d_step { ")
-	p.expression(move.Guard)
-	separator := " -> "
-	statement := func(left string) {
-		p.print(separator, left)
-		separator = "; "
+	type assignment struct {
+		text  string
+		value *term.Term // follows the text, unless it is nil
 	}
-	assigned, saved := map[*term.Term]bool{}, map[int]string{}
+	var early, late []assignment
+	assigned := map[*term.Term]bool{}
 	for _, update := range move.Updates {
 		if slices.ContainsFunc(term.Vars(update.Value), func(v *term.Term) bool { return assigned[v] }) {
-			saved[update.Slot] = fmt.Sprintf("next[%d]", len(saved))
-			statement(saved[update.Slot] + " = ")
-			p.expression(update.Value)
+			saved := fmt.Sprintf("next[%d]", len(early))
+			early = append(early, assignment{saved + " = ", update.Value})
+			late = append(late, assignment{p.names[update.Slot] + " = " + saved, nil})
+		} else {
+			late = append(late, assignment{p.names[update.Slot] + " = ", update.Value})
 		}
 		assigned[p.system.Slots[update.Slot].Var] = true
 	}
-	p.temporaries = max(p.temporaries, len(saved))
-	for _, update := range move.Updates {
-		statement(p.names[update.Slot] + " = " + saved[update.Slot])
-		if saved[update.Slot] == "" {
-			p.expression(update.Value)
+	p.temporaries = max(p.temporaries, len(early))
+	statements := slices.Concat(early, late)
+	if len(statements) == 0 {
+		statements = []assignment{{"skip", nil}}
+	}
+
+	opening, closing := "d_step { ", " }"
+	if len(statements) > longestStep {
+		opening, closing = "atomic { d_step { ", " } }"
+	}
+	p.print("\t", comment(move.Name), "\n\t:: ", opening)
+	p.expression(move.Guard)
+	for i, statement := range statements {
+		switch {
+		case i == 0:
+			p.print(" -> ")
+		case i%longestStep == 0:
+			p.print(" };\n\t\td_step { ")
+			p.cuts++
+		default:
+			p.print("; ")
+		}
+		if p.print(statement.text); statement.value != nil {
+			p.expression(statement.value)
 		}
 	}
-	if len(move.Updates) == 0 {
-		statement("skip")
-	}
-	p.print(" }\n")
+	p.print(closing, "\n")
 }
 
 // keepUnreadSlots reads, where the process never gets to, the slots that nothing else reads. SPIN would leave

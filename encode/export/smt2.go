@@ -20,7 +20,7 @@ func writeUnrolling(ctx context.Context, w io.Writer, m *model.Model, q *model.Q
 		return err
 	}
 	meaning := "sat: %s, with a witness of at most %d moves. unsat: there is none so short."
-	exact, goals, err := refined(ctx, m, slices.Index(m.Questions, q))
+	exact, goals, err := refined(ctx, m, slices.Index(slices.Concat(m.Questions, m.OnRequest), q))
 	if _, pastLimit := errors.AsType[source.Diagnostics](err); pastLimit {
 		meaning = "sat: perhaps %s; the encoding is coarse, and allows more than the model. unsat: no witness has at most %d moves."
 	} else if err != nil {
@@ -28,7 +28,11 @@ func writeUnrolling(ctx context.Context, w io.Writer, m *model.Model, q *model.Q
 	} else if exact != nil {
 		system, targets = exact, goals
 	}
-	if _, err := fmt.Fprintf(w, "; "+meaning+"\n", targets[0].meaning(), bound); err != nil {
+	head := fmt.Sprintf("; "+meaning+"\n", targets[0].meaning(), bound)
+	for _, setting := range m.Scope {
+		head += "; Both answers are within the bound " + source.Printable(setting.Name+" = "+setting.Value) + "\n"
+	}
+	if _, err := io.WriteString(w, head); err != nil {
 		return err
 	}
 	return encode.WriteUnrolling(w, system, targets[0].goal, bound)
@@ -41,7 +45,7 @@ func refined(ctx context.Context, m *model.Model, question int) (system *model.S
 		if m, err = m.Refine(); m == nil {
 			break
 		}
-		system, targets, err = build(ctx, m, m.Questions[question])
+		system, targets, err = build(ctx, m, slices.Concat(m.Questions, m.OnRequest)[question])
 	}
 	return system, targets, err
 }

@@ -2,10 +2,10 @@
 "use strict";
 
 /**
- * @typedef {{label: string, text?: string, old?: string, mark?: string, children?: Tree[]}} Tree
+ * @typedef {{label: string, text?: string, old?: string, mark?: string, abstract?: boolean, children?: Tree[]}} Tree
  * @typedef {{lane: number, changes: string[]}} LaneTouch
- * @typedef {{action: string, place?: string, source?: string, touches: LaneTouch[], trees: Object<number, ?Tree>}} Frame
- * @typedef {{lanes: string[], frames: Frame[], loop: number, ending: string, compact: boolean}} Timeline
+ * @typedef {{action: string, place?: string, source?: string, abstract?: string, touches: LaneTouch[], trees: Object<number, ?Tree>}} Frame
+ * @typedef {{lanes: string[], frames: Frame[], loop: number, ending: string, compact: boolean, refines: boolean}} Timeline
  */
 
 /** With more lanes than this, a lane is too narrow for words. */
@@ -87,6 +87,7 @@ class Viewer {
     /** @type {HTMLElement[]} */
     this.rows = [];
     styled(section, { wanted: `${Math.max(400, 32 * this.last + 150)}px` });
+    section.classList.toggle("refines", timeline.refines);
     this.slider = /** @type {HTMLInputElement} */ (this.part("input"));
     this.slider.max = String(this.last);
     this.slider.addEventListener("input", () => this.show(Number(this.slider.value)));
@@ -182,6 +183,7 @@ class Viewer {
     this.part(".move h3").textContent = frame.action;
     this.part(".place").textContent = frame.place ?? "";
     this.part(".source").textContent = number === 0 ? "Step with ← and →, or click a move." : frame.source ?? "";
+    this.part(".does").textContent = frame.abstract ?? "";
     this.showRow(frame);
     this.showState();
   }
@@ -205,10 +207,12 @@ class Viewer {
     /** @type {(?Tree)[]} */
     const trees = [];
     for (const frame of this.timeline.frames.slice(0, this.current + 1)) Object.assign(trees, frame.trees);
-    const pane = this.part(".state");
-    pane.replaceChildren(...trees.flatMap((tree) => (tree ? [drawTree(tree)] : [])));
-    const change = pane.querySelector(".changed, .added, .removed");
-    if (change) reveal(pane, change, { top: 0, left: 0 });
+    for (const abstract of [false, true]) {
+      const pane = this.part(abstract ? ".abstract .state" : ".state");
+      pane.replaceChildren(...trees.flatMap((tree) => (tree && Boolean(tree.abstract) === abstract ? [drawTree(tree)] : [])));
+      const change = pane.querySelector(".changed, .added, .removed");
+      if (change) reveal(pane, change, { top: 0, left: 0 });
+    }
   }
 }
 
