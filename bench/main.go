@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -82,6 +83,9 @@ func report(o *options, runner *suite.Runner, saved *results.Results) error {
 	return runner.Results.Save(o.folder)
 }
 
+// mayGiveUp lists the tools that need not answer even a small case.
+var mayGiveUp = []string{results.Writ, results.PDR, results.Diagrams}
+
 func measureAll(ctx context.Context, o *options) (*suite.Runner, error) {
 	scratch, err := os.MkdirTemp("", "bmc-bench")
 	if err != nil {
@@ -95,11 +99,15 @@ func measureAll(ctx context.Context, o *options) (*suite.Runner, error) {
 	runner := &suite.Runner{
 		Kit: kit, Scratch: scratch, Seed: o.seed, Cases: o.cases, Tools: o.tools, Progress: os.Stderr,
 		Limits: map[results.Group]time.Duration{
-			results.Target: o.limit, results.States: 4 * o.limit, results.Sweep: o.sweepLimit, results.Startup: o.sweepLimit,
+			results.Target: o.limit, results.Shallow: o.limit, results.States: o.limit, results.Startup: o.limit,
+			results.Sweep: o.sweepLimit, results.Outside: o.modelLimit, results.Counted: 2 * o.modelLimit,
 		},
 		Results: &results.Results{
 			Date: time.Now().Format(time.DateOnly), Hardware: hardware(), Versions: kit.Versions(ctx), Seed: o.seed,
 		},
+	}
+	if o.models != "" {
+		return runner, runner.Outside(ctx, o.models, o.count)
 	}
 	if o.quick {
 		runner.Limits[results.Sweep] = o.limit
@@ -107,7 +115,7 @@ func measureAll(ctx context.Context, o *options) (*suite.Runner, error) {
 			return nil, err
 		}
 		for _, row := range runner.Results.Rows {
-			if !row.Answered() && row.Verdict != results.Broke && row.Tool != results.Writ && row.Tool != results.PDR {
+			if !row.Answered() && row.Verdict != results.Broke && !slices.Contains(mayGiveUp, row.Tool) {
 				runner.Faults = append(runner.Faults, fmt.Sprintf("%s, %s: no answer (%s)", row.Case, row.Tool, row.Time()))
 			}
 		}

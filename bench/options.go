@@ -17,13 +17,13 @@ import (
 )
 
 type options struct {
-	quick, render, reuse, save bool
-	write, folder, small       string
-	bmc, solver                string
-	cases                      *regexp.Regexp
-	tools                      []string
-	seed, memory               uint64
-	limit, sweepLimit          time.Duration
+	quick, render, reuse, save, count bool
+	write, folder, small, models      string
+	bmc, solver                       string
+	cases                             *regexp.Regexp
+	tools                             []string
+	seed, memory                      uint64
+	limit, sweepLimit, modelLimit     time.Duration
 }
 
 func parseOptions(args []string) (*options, error) {
@@ -39,8 +39,15 @@ func parseOptions(args []string) (*options, error) {
 	flags.StringVar(&o.bmc, "bmc", "", "measure this `binary`, not a fresh build")
 	flags.StringVar(&o.solver, "solver", cmp.Or(os.Getenv("BMC_SOLVER"), "z3"), "the solver's `command`")
 	flags.Uint64Var(&o.seed, "seed", 0, "rename entities and shuffle moves, unless 0")
-	flags.DurationVar(&o.limit, "limit", 30*time.Second, "the time for a large case; a whole state space gets four times as long")
-	flags.DurationVar(&o.sweepLimit, "sweep-limit", 3*time.Second, "the time for one size of a sweep")
+	flags.DurationVar(&o.limit, "limit", 30*time.Second, "the time for a large case")
+	flags.DurationVar(&o.sweepLimit, "sweep-limit", time.Second, "the time for one size of a sweep")
+	flags.StringVar(&o.models, "models", "", "only score bmc on a `folder` of NAME.writ and NAME.claims, against its expected.json if it has one")
+	flags.DurationVar(&o.modelLimit, "model-limit", 10*time.Second, "the time for one of the --models; twice that with --count")
+	flags.BoolVar(&o.count, "count", false, "with --models, ask for the numbers of states and edges too")
+	flags.BoolFunc("targets", "run only the cases that the targets are measured on: no sweeps", func(string) error {
+		o.cases = regexp.MustCompile(`^(target|shallow|states|startup) `)
+		return nil
+	})
 	flags.Func("memory", "the `size` of memory for one run (default 4GiB)", func(text string) (err error) {
 		o.memory, err = humanize.ParseBytes(text)
 		return err
@@ -65,7 +72,9 @@ func parseOptions(args []string) (*options, error) {
 		return nil, fmt.Errorf("unexpected argument %s; select cases with --case", flags.Arg(0))
 	case o.write != "" && !hasFolder:
 		return nil, errors.New("--write needs --out FOLDER")
-	case strings.TrimSpace(o.solver) == "" || o.limit <= 0 || o.sweepLimit <= 0:
+	case o.count && o.models == "":
+		return nil, errors.New("--count needs --models FOLDER")
+	case strings.TrimSpace(o.solver) == "" || o.limit <= 0 || o.sweepLimit <= 0 || o.modelLimit <= 0:
 		return nil, errors.New("the solver must have a name, and the limits must be positive")
 	}
 	return o, nil
@@ -78,7 +87,7 @@ func (o *options) addTools(list string) error {
 	for name := range strings.SplitSeq(list, ",") {
 		switch {
 		case name == "ours":
-			o.tools = append(o.tools, results.Symbolic, results.Explicit, results.Auto)
+			o.tools = append(o.tools, results.Ours...)
 		case slices.Contains(selectable, name):
 			o.tools = append(o.tools, name)
 		default:

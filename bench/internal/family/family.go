@@ -34,7 +34,7 @@ type Question struct {
 const MinSize = 2
 
 // All lists the families.
-var All = []*Family{commit, commitTimeout, philosophers, german, germanBroken, lease, queens, hanoi, election}
+var All = []*Family{commit, commitTimeout, philosophers, german, germanBroken, lease, queens, hanoi, election, workflow, line, scheduler}
 
 // Named returns a family, or nil.
 func Named(name string) *Family {

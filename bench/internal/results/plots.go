@@ -22,11 +22,12 @@ type look struct {
 }
 
 var looks = map[string]look{
-	Symbolic: {"bmc symbolic", color.RGBA{0, 114, 178, 255}, draw.CircleGlyph{}},
+	Auto:     {"bmc", color.RGBA{0, 114, 178, 255}, draw.CircleGlyph{}},
+	Symbolic: {"bmc symbolic", color.RGBA{86, 180, 233, 255}, draw.RingGlyph{}},
 	Explicit: {"bmc explicit", color.RGBA{0, 158, 115, 255}, draw.BoxGlyph{}},
-	Textbook: {"textbook", color.RGBA{86, 180, 233, 255}, draw.RingGlyph{}},
+	Diagrams: {"bmc diagrams", color.RGBA{204, 121, 167, 255}, draw.TriangleGlyph{}},
 	Spin:     {"SPIN", color.RGBA{230, 159, 0, 255}, draw.SquareGlyph{}},
-	BMC3:     {"ABC bmc3", color.RGBA{204, 121, 167, 255}, draw.TriangleGlyph{}},
+	BMC3:     {"ABC bmc3", color.RGBA{120, 120, 120, 255}, draw.TriangleGlyph{}},
 	PDR:      {"ABC pdr", color.RGBA{213, 94, 0, 255}, draw.PyramidGlyph{}},
 	Writ:     {"writ", color.RGBA{0, 0, 0, 255}, draw.PlusGlyph{}},
 }

@@ -14,9 +14,12 @@ type Group string
 // The groups.
 const (
 	Target  Group = "target"  // the large cases, against textbook unrolling and ABC
+	Shallow Group = "shallow" // bugs that are quick to reach in wide models, against SPIN
 	States  Group = "states"  // whole state spaces, against SPIN
 	Sweep   Group = "sweep"   // one question at growing sizes
 	Startup Group = "startup" // small models, against a bare start of the solver
+	Outside Group = "outside" // models that others wrote, each with all its questions
+	Counted Group = "counted" // the same, with their states and edges to count
 )
 
 // The tools.
@@ -24,6 +27,7 @@ const (
 	Symbolic = "symbolic"
 	Textbook = "textbook"
 	Explicit = "explicit"
+	Diagrams = "diagrams"
 	Spin     = "spin"
 	BMC3     = "bmc3"
 	PDR      = "pdr"
@@ -32,8 +36,11 @@ const (
 	Solver   = "solver" // a bare start of the solver
 )
 
+// Ours lists bmc's engines.
+var Ours = []string{Auto, Symbolic, Explicit, Diagrams}
+
 // Tools lists the tools in the order of the tables.
-var Tools = []string{Symbolic, Textbook, Explicit, Spin, BMC3, PDR, Writ, Auto, Solver}
+var Tools = slices.Concat(Ours, []string{Textbook, Spin, BMC3, PDR, Writ, Solver})
 
 // The verdicts: three answers, then the ways to have none.
 const (
@@ -88,6 +95,11 @@ type Row struct {
 	// States is the number of reachable states, where the tool saw them all.
 	States  int     `json:"states,omitempty"`
 	Seconds float64 `json:"seconds"`
+	// FirstWitness is the seconds until bmc had some witness, before it looked for a shorter one.
+	FirstWitness float64 `json:"first_witness_seconds,omitempty"`
+	// Asked and Settled count the questions of an outside model, and those that got a right answer.
+	Asked   int `json:"asked,omitempty"`
+	Settled int `json:"settled,omitempty"`
 	// Preparation is the seconds spent on exporting and compiling, which Seconds leaves out.
 	Preparation float64 `json:"preparation_seconds,omitempty"`
 	Limit       float64 `json:"limit_seconds"`

@@ -21,8 +21,12 @@ func timed(group Group, n int, tool string, seconds float64) Row {
 
 func TestGoals(t *testing.T) {
 	r := &Results{Rows: []Row{
-		timed(Target, 1, Symbolic, 0.1), timed(Target, 1, Textbook, limit), timed(Target, 1, BMC3, limit), timed(Target, 1, PDR, 10),
-		timed(Target, 2, Symbolic, 3), timed(Target, 2, Textbook, 1), timed(Target, 2, PDR, 1.08),
+		timed(Target, 1, Auto, 0.1), timed(Target, 1, Textbook, limit), timed(Target, 1, BMC3, limit), timed(Target, 1, PDR, 10),
+		timed(Target, 2, Auto, 3), timed(Target, 2, Textbook, 1), timed(Target, 2, PDR, 1.08),
+		{Case: Case{Group: Shallow, Family: "wide"}, Tool: Auto, Verdict: Fails, Seconds: 3, FirstWitness: 0.1},
+		{Case: Case{Group: Shallow, Family: "wide"}, Tool: Spin, Verdict: Fails, Seconds: 0.2},
+		{Case: Case{Group: Outside, Family: "net"}, Tool: Auto, Verdict: Unknown, Asked: 100, Settled: 97},
+		{Case: Case{Group: Counted, Family: "net"}, Tool: Auto, Verdict: Unknown, Asked: 100, Settled: 97},
 		timed(States, 1, Explicit, 2), timed(States, 1, Spin, 1),
 		timed(Startup, 0, Auto, 0.1), timed(Startup, 0, Solver, 0.02),
 	}}
@@ -32,11 +36,14 @@ func TestGoals(t *testing.T) {
 	}
 	require.Equal(t, "10.0× over 2 cases", r.Goals()[0].Measured)
 	require.Equal(t, []string{
-		"met: 6.0× over 2 cases",
+		"missed: 6.0× over 2 cases",
 		"missed: at worst 0.36× as fast, on ring-2 safe",
+		"met: at worst 2.0× as fast, on wide",
+		"missed: 97 of 100 (97.0%) over 1 models; 0 wrong or broken",
+		"met: 97 of 100 (97.0%) over 1 models; 0 wrong or broken",
 		"missed: at worst 0.50×, on ring-1 safe",
 		"met: at worst 1.00×, on ring-1 safe",
-		"met: at worst 5.0×, on ring safe; 5.0× over 1 models",
+		"missed: at worst 5.0×, on ring safe; 5.0× over 1 models",
 		"met: at worst 1.0 MiB, on ring-1 safe",
 	}, got)
 	require.Contains(t, r.losses(), "| ring-2 safe | 3.00 s | pdr: 1.08 s |")

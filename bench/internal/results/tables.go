@@ -18,6 +18,7 @@ type Section struct{ Name, Text string }
 func (r *Results) Sections() []Section {
 	return []Section{
 		{"setup", r.setup()}, {"targets", r.goalTable()}, {"large", r.largeTable()}, {"losses", r.losses()},
+		{"shallow", r.shallowTable()}, {"outside", r.outsideTable()},
 		{"states", r.statesTable()}, {"sweeps", r.sweepTable()}, {"startup", r.startupTable()},
 	}
 }
@@ -39,7 +40,7 @@ func (r Row) Time() string {
 	case r.Answered():
 		return measure.Seconds(r.Seconds)
 	case r.Verdict == OutOfTime:
-		return fmt.Sprintf("> %g s", r.Limit)
+		return fmt.Sprintf("> %.3g s", r.Limit)
 	case r.Verdict == OutOfMemory:
 		return "out of memory"
 	}
@@ -99,7 +100,7 @@ func answerOf(row Row) string {
 func (r *Results) largeTable() string {
 	var rows [][]string
 	for _, c := range r.cases(Target) {
-		row := []string{c.String(), r.cell(c, Symbolic, answerOf), r.cell(c, Symbolic, Row.Time), r.cell(c, Symbolic, memoryOf)}
+		row := []string{c.String(), r.cell(c, Auto, answerOf), r.cell(c, Auto, Row.Time), r.cell(c, Auto, memoryOf)}
 		for _, tool := range []string{Textbook, BMC3, PDR} {
 			row = append(row, r.cell(c, tool, Row.Time))
 		}
@@ -112,16 +113,16 @@ func (r *Results) largeTable() string {
 	return table([]string{"Case", "Answer", "bmc", "Memory", "Textbook", "ABC `bmc3`", "ABC `pdr`", "Lead over ABC"}, rows)
 }
 
-// losses lists the large cases that a rival answers sooner, and the sweeps in which one gets further.
+// losses lists the large cases that a rival answers sooner, and the sweeps in which a rival or a single engine gets further.
 func (r *Results) losses() string {
 	var rows [][]string
 	for _, row := range r.Rows {
-		if ours, ok := r.find(row.Case, Symbolic); ok && row.Group == Target && row.Cost() < ours.Cost() {
+		if ours, ok := r.find(row.Case, Auto); ok && row.Group == Target && !slices.Contains(Ours, row.Tool) && row.Answered() && row.Cost() < ours.Cost() {
 			rows = append(rows, []string{row.String(), ours.Time(), row.Tool + ": " + row.Time()})
 		}
 	}
 	for _, series := range r.series() {
-		ours := r.curve(series, Symbolic)
+		ours := r.curve(series, Auto)
 		var ahead []string
 		for _, tool := range Tools {
 			if theirs := furthest(r.curve(series, tool)); len(ours) > 0 && theirs.N > furthest(ours).N {
@@ -132,7 +133,35 @@ func (r *Results) losses() string {
 			rows = append(rows, []string{series.String() + ", largest size", fmt.Sprint("N = ", furthest(ours).N), strings.Join(ahead, "; ")})
 		}
 	}
-	return table([]string{"Case", "Symbolic engine", "Beaten by"}, rows)
+	return table([]string{"Case", "bmc", "Beaten by"}, rows)
+}
+
+func (r *Results) shallowTable() string {
+	first := func(row Row) string {
+		if row.FirstWitness == 0 {
+			return ""
+		}
+		return measure.Seconds(row.FirstWitness)
+	}
+	preparation := func(row Row) string { return measure.Seconds(row.Preparation) }
+	var rows [][]string
+	for _, c := range r.cases(Shallow) {
+		rows = append(rows, []string{
+			c.String(), r.cell(c, Auto, answerOf), r.cell(c, Auto, first), r.cell(c, Auto, Row.Time),
+			r.cell(c, Spin, Row.Time), r.cell(c, Spin, preparation),
+		})
+	}
+	return table([]string{"Case", "Answer", "bmc, first witness", "bmc, whole run", "SPIN", "SPIN's export and compile"}, rows)
+}
+
+func (r *Results) outsideTable() string {
+	var rows [][]string
+	for _, row := range r.Rows {
+		if flags, isOutside := map[Group]string{Outside: "", Counted: " `--count`"}[row.Group]; isOutside {
+			rows = append(rows, []string{row.Family + flags, fmt.Sprintf("%d of %d", row.Settled, row.Asked), measure.Seconds(row.Seconds), memoryOf(row)})
+		}
+	}
+	return table([]string{"Model", "Answered", "Time", "Memory"}, rows)
 }
 
 func (r *Results) statesTable() string {

@@ -11,12 +11,13 @@ import (
 
 // The targets.
 const (
-	overTextbook   = 10
-	overABC        = 5
-	behindABC      = 2
+	overTextbook   = 100
+	overABC        = 30
 	overSpinSpeed  = 1
 	overSpinMemory = 2
-	overBareStart  = 10
+	overBareStart  = 3
+	outsideShare   = 98 // per cent
+	countedShare   = 96
 	mostMemory     = 2 << 30
 )
 
@@ -42,7 +43,7 @@ func geometricMean(ratios []ratio) float64 {
 	return math.Exp(sum / float64(len(ratios)))
 }
 
-// speedup is how many times sooner the symbolic engine answers a case than the best of its rivals.
+// speedup is how many times sooner bmc answers a case than the best of its rivals.
 func (r *Results) speedup(c Case, rivals ...string) (float64, bool) {
 	best := math.Inf(1)
 	for _, tool := range rivals {
@@ -50,7 +51,7 @@ func (r *Results) speedup(c Case, rivals ...string) (float64, bool) {
 			best = min(best, row.Cost())
 		}
 	}
-	ours, ok := r.find(c, Symbolic)
+	ours, ok := r.find(c, Auto)
 	return best / ours.Cost(), ok && !math.IsInf(best, 1)
 }
 
@@ -79,8 +80,23 @@ func (r *Results) Goals() []Goal {
 		mean, worst := geometricMean(ratios), slices.MinFunc(ratios, byValue)
 		add(mean >= overABC, fmt.Sprintf("at least %d× as fast as ABC's better engine", overABC),
 			"%s over %d cases", times(mean), len(ratios))
-		add(worst.value*behindABC >= 1, fmt.Sprintf("nowhere more than %d× slower than ABC", behindABC),
+		add(worst.value >= 1, "nowhere slower than ABC",
 			"at worst %s as fast, on %s", times(worst.value), worst.Case)
+	}
+	if ratios := r.firstWitnesses(); len(ratios) > 0 {
+		worst := slices.MinFunc(ratios, byValue)
+		add(worst.value >= 1, "a first witness no later than SPIN's, on shallow bugs in wide models",
+			"at worst %s as fast, on %s", times(worst.value), worst.Case)
+	}
+	for _, goal := range []struct {
+		group Group
+		share int
+		what  string
+	}{{Outside, outsideShare, "questions"}, {Counted, countedShare, "questions and counts"}} {
+		if settled, asked, broken := r.score(goal.group); asked+broken > 0 {
+			add(100*settled >= goal.share*asked && broken == 0, fmt.Sprintf("at least %d%% of the %s of outside models, none wrong", goal.share, goal.what),
+				"%d of %d (%.1f%%) over %d models; %d wrong or broken", settled, asked, 100*float64(settled)/float64(max(asked, 1)), len(r.cases(goal.group)), broken)
+		}
 	}
 	if speeds, sizes := r.againstSpin(); len(speeds) > 0 {
 		slowest, largest := slices.MinFunc(speeds, byValue), slices.MaxFunc(sizes, byValue)
@@ -100,6 +116,32 @@ func (r *Results) Goals() []Goal {
 			"at worst %s, on %s", humanize.IBytes(uint64(worst.value)), worst.Case)
 	}
 	return goals
+}
+
+// firstWitnesses says how many times sooner than SPIN bmc has some witness.
+func (r *Results) firstWitnesses() []ratio {
+	var ratios []ratio
+	for _, c := range r.cases(Shallow) {
+		ours, haveOurs := r.find(c, Auto)
+		if spin, haveSpin := r.find(c, Spin); haveOurs && haveSpin && spin.Verdict != Broke {
+			ratios = append(ratios, ratio{c, spin.Cost() / cmp.Or(ours.FirstWitness, ours.Cost())})
+		}
+	}
+	return ratios
+}
+
+// score adds up the questions of a group of outside models, and counts the runs that broke or were wrong.
+func (r *Results) score(group Group) (settled, asked, broken int) {
+	for _, row := range r.Rows {
+		if row.Group != group {
+			continue
+		}
+		settled, asked = settled+row.Settled, asked+row.Asked
+		if row.Verdict == Broke {
+			broken++
+		}
+	}
+	return settled, asked, broken
 }
 
 // againstSpin compares whole searches. Both visit the same states, so their speeds are inverse to their times.
@@ -129,7 +171,7 @@ func (r *Results) startups() []ratio {
 func (r *Results) peaks() []ratio {
 	var peaks []ratio
 	for _, row := range r.Rows {
-		if row.Group == Target && row.Tool == Symbolic || row.Group == States && row.Tool == Explicit {
+		if row.Group != Sweep && row.Tool == Auto || row.Group == States && row.Tool == Explicit {
 			peaks = append(peaks, ratio{row.Case, float64(row.PeakBytes)})
 		}
 	}

@@ -44,20 +44,30 @@ func Full() []Entry {
 		large("commit", 200, "can-commit", 0),
 		large("philosophers", 200, "no-jam", 0),
 		large("queens", 12, "solvable", 0),
+		large("workflow", 200, "in-order", 0),
+		large("line", 10, "never-full", 0),
+		large("scheduler", 60, "one-turn", 0),
+
+		shallow("commit-timeout", 250, "atomic"),
+		shallow("german-broken", 80, "coherent"),
+		shallow("lease", 120, "one-writer"),
 
 		exhaustive("commit", 7, "atomic"),
-		exhaustive("german", 5, "coherent"),
+		exhaustive("german", 4, "coherent"),
 
-		sweep("commit", "atomic", 2, 4, 6, 8, 15, 30, 60, 120, 250),
-		sweep("commit-timeout", "atomic", 2, 4, 6, 8, 15, 30, 60, 120, 250),
-		sweep("philosophers", "exclusive", 4, 8, 12, 16, 20, 50, 100, 200, 400),
-		sweep("german", "coherent", 2, 3, 4, 5, 7, 10, 20, 40),
-		sweep("german-broken", "coherent", 2, 4, 8, 12, 20, 40, 80),
-		sweep("lease", "one-writer", 2, 4, 6, 9, 15, 30, 60, 120),
-		sweep("queens", "solvable", 4, 6, 8, 10, 12, 16, 20),
-		sweep("hanoi", "solvable", 2, 4, 6, 8, 10, 12, 14, 16),
-		sweep("election", "one-leader", 2, 4, 6, 8, 10, 12, 16, 24),
-		hierDirSweep(1, 2, 3, 4, 5, 6),
+		sweep("commit", "atomic", 2, 6, 15, 60, 250),
+		sweep("commit-timeout", "atomic", 2, 6, 15, 60, 120),
+		sweep("philosophers", "exclusive", 4, 12, 50, 200, 400),
+		sweep("german", "coherent", 2, 3, 5, 10, 20),
+		sweep("german-broken", "coherent", 2, 6, 15, 40),
+		sweep("lease", "one-writer", 2, 6, 15, 60),
+		sweep("queens", "solvable", 4, 6, 8, 12),
+		sweep("hanoi", "solvable", 4, 6, 10, 12, 14),
+		sweep("election", "one-leader", 4, 8, 16, 32),
+		sweep("workflow", "in-order", 6, 15, 60, 250),
+		sweep("line", "never-full", 4, 8, 20, 100),
+		sweep("scheduler", "one-turn", 4, 10, 30, 100),
+		hierDirSweep(1, 2, 3, 4),
 	}
 }
 
@@ -78,9 +88,9 @@ func Quick() []Entry {
 		large("commit-timeout", bound-5, "atomic", bound), large("commit-timeout", bound-4, "atomic", bound), hierDirSweep(1))
 }
 
-// large is a case for the symbolic tools alone. bmc3 is left out where only a proof would do.
+// large is a case past the reach of explicit search. bmc3 is left out where only a proof would do.
 func large(name string, n int, question string, bound int) Entry {
-	tools := []string{results.Symbolic, results.PDR}
+	tools := []string{results.Auto, results.PDR}
 	if bound > 0 {
 		tools = append(tools, results.Textbook)
 	}
@@ -90,24 +100,25 @@ func large(name string, n int, question string, bound int) Entry {
 	return Entry{results.Case{Group: results.Target, Family: name, Question: question, Bound: bound}, []int{n}, tools}
 }
 
+func shallow(name string, n int, question string) Entry {
+	return Entry{results.Case{Group: results.Shallow, Family: name, Question: question}, []int{n}, []string{results.Auto, results.Spin}}
+}
+
 func exhaustive(name string, n int, question string) Entry {
 	return Entry{results.Case{Group: results.States, Family: name, Question: question}, []int{n}, []string{results.Explicit, results.Spin}}
 }
 
 func sweep(name, question string, sizes ...int) Entry {
-	tools := []string{results.Symbolic, results.Explicit, results.Writ}
+	tools := slices.Concat(results.Ours, []string{results.Writ})
 	if q := family.Named(name).Question(question); q.Modality == "never" || q.Modality == "possible" {
 		tools = append(tools, results.Spin, results.PDR)
-		if q.Moves(sizes[0]) != family.NoWitness {
-			tools = append(tools, results.BMC3)
-		}
 	}
 	return Entry{results.Case{Group: results.Sweep, Family: name, Question: question}, sizes, tools}
 }
 
 // hierDirSweep grows the longest path of the flat directory. No peer reads Spec.
 func hierDirSweep(sizes ...int) Entry {
-	return Entry{results.Case{Group: results.Sweep, Family: hierDir, Question: hierDirAsked}, sizes, []string{results.Symbolic, results.Explicit}}
+	return Entry{results.Case{Group: results.Sweep, Family: hierDir, Question: hierDirAsked}, sizes, without(results.Ours, results.Diagrams)}
 }
 
 func without(tools []string, tool string) []string {

@@ -59,6 +59,7 @@ func (r *Runner) Run(ctx context.Context, entries []Entry) error {
 			var rows []results.Row
 			for _, name := range tools {
 				fmt.Fprintf(r.Progress, "[%2d/%d] %-36s %-9s", i+1, len(entries), entry.Case, name)
+				job.Timeout = r.limit(entry.Group, name, rows)
 				row := r.Kit.Run(ctx, name, job)
 				if ctx.Err() != nil {
 					return ctx.Err()
@@ -72,6 +73,21 @@ func (r *Runner) Run(ctx context.Context, entries []Entry) error {
 		}
 	}
 	return nil
+}
+
+// limit is a tool's time for a case on which others have run. Only ABC's better engine counts, so bmc3 gets no longer
+// than pdr took. Textbook unrolling gets less too, so that the whole run stays short.
+func (r *Runner) limit(group results.Group, name string, earlier []results.Row) time.Duration {
+	limit := r.Limits[group]
+	if name == results.Textbook {
+		return limit * 2 / 3
+	}
+	for _, row := range earlier {
+		if name == results.BMC3 && row.Tool == results.PDR {
+			limit = min(limit, max(time.Second, time.Duration(row.Cost()*float64(time.Second))))
+		}
+	}
+	return limit
 }
 
 func (r *Runner) selects(c results.Case) bool {
@@ -105,7 +121,7 @@ func (r *Runner) record(row results.Row) {
 
 // prepare writes a case's files, and says what is known of its answer.
 func (r *Runner) prepare(ctx context.Context, c results.Case) (tool.Job, known, error) {
-	job := tool.Job{Case: c, Folder: r.Scratch, Timeout: r.Limits[c.Group]}
+	job := tool.Job{Case: c, Folder: r.Scratch}
 	if c.Family == hierDir {
 		job.Model, job.Flags = filepath.FromSlash(hierDirFile), []string{"--module", "Flat", "--scope", fmt.Sprint("SEQ=", c.N)}
 		only, err := r.hierDirInvariants(ctx)

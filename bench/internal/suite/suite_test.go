@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -61,11 +62,40 @@ func TestSweepWithStandIns(t *testing.T) {
 	}
 	require.NoError(t, r.Run(t.Context(), []Entry{sweep("commit", "atomic", 2, 3, 4), sweep("german", "coherent", 2)}))
 
-	sizes := map[string][]int{}
+	sizes, all := map[string][]int{}, []int{2, 3, 4}
 	for _, row := range r.Results.Rows {
 		sizes[row.Tool] = append(sizes[row.Tool], row.N)
 	}
-	require.Equal(t, map[string][]int{results.Symbolic: {2, 3, 4}, results.Explicit: {2, 3}, results.Writ: {2, 3, 4}}, sizes)
+	require.Equal(t, map[string][]int{results.Auto: all, results.Symbolic: all, results.Explicit: {2, 3}, results.Diagrams: all, results.Writ: all}, sizes)
 	require.Equal(t, []string{"spin", "abc"}, r.Results.Missing)
 	require.Equal(t, []string{"commit-4 atomic, writ: the verdict is fails, not holds"}, r.Faults)
+}
+
+func TestOutsideModelsAreScored(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"bmc": `#!/bin/sh
+echo '{"states": 100000000000000000000, "edges": null, "dead_end": {"verdict": "fails"},
+  "properties": [{"name": "a", "verdict": "holds"}, {"name": "b", "verdict": "unknown"}]}'`,
+		"expected.json": `{
+			"miscounted": {"properties": {}, "states": "7"},
+			"right": {"properties": {"a": "holds", "b": null}, "dead_end": true, "states": "100000000000000000000", "edges": "9"},
+			"wrong": {"properties": {"a": "fails"}, "dead_end": null, "states": null}}`,
+		"miscounted.claims": "", "right.claims": "", "unlisted.claims": "", "wrong.claims": "", "library.writ": "",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o700))
+	}
+	for count, want := range map[bool][]string{false: {"0/1", "2/3", "2/3", "0/1"}, true: {"0/1", "3/5", "3/5", "0/1"}} {
+		r := &Runner{
+			Kit: tool.Kit{BMC: filepath.Join(folder, "bmc")}, Cases: regexp.MustCompile(""), Progress: io.Discard, Results: &results.Results{},
+			Limits: map[results.Group]time.Duration{results.Outside: time.Minute, results.Counted: time.Minute},
+		}
+		require.NoError(t, r.Outside(t.Context(), folder, count))
+		var scores []string
+		for _, row := range r.Results.Rows {
+			scores = append(scores, fmt.Sprint(row.Settled, "/", row.Asked))
+		}
+		require.Equal(t, want, scores)
+		require.Equal(t, []string{"miscounted: number of states is 100000000000000000000, not 7", "wrong: a is holds, not fails"}, r.Faults)
+	}
 }

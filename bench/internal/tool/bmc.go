@@ -2,6 +2,8 @@ package tool
 
 import (
 	"context"
+	"encoding/json"
+	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,36 +22,62 @@ const (
 	exitBadInput = 2
 )
 
+// report is what the benchmark reads of bmc's JSON.
+type report struct {
+	States, Edges         *big.Int
+	Seconds               float64
+	Properties, Equations []struct {
+		measure.Answer
+		FirstWitness float64 `json:"first_witness_seconds"`
+	}
+	DeadEnd *measure.Answer `json:"dead_end"`
+}
+
+// check runs bmc on the job's model, and returns its report and its exit status.
+func (r *run) check(ctx context.Context, flags []string) (report, int, error) {
+	args := slices.Concat([]string{"--json", "--solver", r.Solver}, flags, r.job.Flags, []string{r.job.Model})
+	outcome, err := r.timed(ctx, measure.Command{Path: r.BMC, Args: args})
+	if err != nil {
+		return report{}, 0, err
+	}
+	var read report
+	if err := json.Unmarshal([]byte(outcome.Stdout), &read); err != nil || outcome.Exit == exitBadInput || outcome.Exit > exitUnknown {
+		return report{}, 0, unexpected("bmc", outcome)
+	}
+	return read, outcome.Exit, nil
+}
+
 func (r *run) bmc(ctx context.Context) error {
-	args := slices.Concat([]string{"--json", "--solver", r.Solver}, map[string][]string{
+	args := map[string][]string{
 		results.Symbolic: {"--engine", "symbolic"},
 		results.Textbook: {"--engine", "symbolic", "--encoding", "textbook"},
 		results.Explicit: {"--engine", "explicit"},
-	}[r.row.Tool], r.job.Flags)
+		results.Diagrams: {"--engine", "diagrams"},
+	}[r.row.Tool]
 	if r.job.Bound > 0 {
 		args = append(args, "-k", strconv.Itoa(r.job.Bound))
 	} else if r.row.Tool == results.Explicit && r.job.HasWitness {
 		args = append(args, "-k", strconv.Itoa(farBound))
 	}
-	outcome, err := r.timed(ctx, measure.Command{Path: r.BMC, Args: append(args, r.job.Model)})
+	report, exit, err := r.check(ctx, args)
 	if err != nil {
 		return err
 	}
-	reports, err := measure.ReadReports(outcome.Stdout)
-	if err != nil || len(reports) != 1 || outcome.Exit == exitBadInput || outcome.Exit > exitUnknown {
-		return unexpected("bmc", outcome)
+	if report.States != nil && report.States.IsInt64() {
+		r.row.States = int(report.States.Int64())
 	}
-	if reports[0].States != nil {
-		r.row.States = *reports[0].States
-	}
-	answers := reports[0].Properties
+	answers := report.Properties
 	if len(answers) != 1 {
-		r.row.Verdict = [...]string{0: results.Holds, 1: results.Fails, exitUnknown: results.Unknown}[outcome.Exit]
+		r.row.Verdict = [...]string{0: results.Holds, 1: results.Fails, exitUnknown: results.Unknown}[exit]
 		return nil
 	}
 	r.row.Verdict, r.row.Note, r.row.Shortest = answers[0].Verdict, answers[0].Method, answers[0].Shortest
 	if answers[0].Witness != nil {
 		r.row.Moves = new(len(answers[0].Witness))
+	}
+	if first := answers[0].FirstWitness; first > 0 {
+		// All that the process did outside the check, such as reading the model, counts as before the witness.
+		r.row.FirstWitness = r.row.Seconds - report.Seconds + first
 	}
 	return nil
 }
