@@ -148,6 +148,7 @@ func (c *Check) answerJSON(answer model.Answer) object {
 		{"loop", nullUnless(trace.Loop != model.NoLoop, trace.Loop)},
 		{"because", list(trace.Evidence.Because)},
 		{"proof", nullUnless(len(answer.Proof) > 0, answer.Proof)},
+		{"first_witness_seconds", nullUnless(witnessed, secondsJSON(cmp.Or(answer.FirstWitness, answer.Elapsed)))},
 		{"remark", textOrNull(answer.Remark)},
 		{"extent", extentJSON(answer.Extent)},
 	}
