@@ -45,7 +45,7 @@ func Full() []Entry {
 		large("philosophers", 200, "no-jam", 0),
 		large("queens", 12, "solvable", 0),
 		large("workflow", 200, "in-order", 0),
-		large("line", 10, "never-full", 0),
+		large("line", 40, "never-full", 0),
 		large("scheduler", 60, "one-turn", 0),
 
 		shallow("commit-timeout", 250, "atomic"),
