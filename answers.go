@@ -38,12 +38,52 @@ const (
 	Information Kind = "information" // the checker, as whether there is a dead end; it is never a finding
 )
 
-// Answer is a question's verdict and what backs it.
-type Answer struct {
+// Question is one thing to decide about a model.
+type Question struct {
 	// Module is "" for Writ.
 	Module, Name, Description string
 	Kind                      Kind
-	Verdict                   Verdict
+}
+
+// String is the question's name, after its module's and a dot.
+func (q Question) String() string {
+	if q.Module == "" {
+		return q.Name
+	}
+	return q.Module + "." + q.Name
+}
+
+// Is reports whether the question has a name, which may start with its module's and a dot.
+func (q Question) Is(name string) bool { return name == q.Name || name == q.String() }
+
+// Questions lists those that a check asks by default.
+func (m *Model) Questions() []Question {
+	var questions []Question
+	for _, module := range m.modules {
+		for _, q := range module.Questions {
+			questions = append(questions, newQuestion(module, q))
+		}
+	}
+	return questions
+}
+
+func newQuestion(module *model.Model, q *model.Question) Question {
+	kind := Property
+	switch {
+	case q.Role.Informative():
+		kind = Information
+	case q.Role == model.Law:
+		kind = Law
+	case q.Role != model.Property || q.Keyword == "deadlock":
+		kind = Automatic
+	}
+	return Question{module.Module, q.Name, q.Description, kind}
+}
+
+// Answer is a question's verdict and what backs it.
+type Answer struct {
+	Question
+	Verdict Verdict
 	// OK is false for a finding and for a question left open: for what keeps the command from exiting with 0.
 	OK bool
 	// Reason says why the verdict is Unknown or NotApplicable.
@@ -62,30 +102,13 @@ type Answer struct {
 	answer model.Answer
 }
 
-func kindOf(q *model.Question) Kind {
-	switch {
-	case q.Role.Informative():
-		return Information
-	case q.Role == model.Law:
-		return Law
-	case q.Role != model.Property || q.Keyword == "deadlock":
-		return Automatic
-	}
-	return Property
-}
-
 func newAnswer(check *report.Check, a model.Answer) Answer {
 	return Answer{
-		Module: check.Model.Module, Name: a.Question.Name, Description: a.Question.Description, Kind: kindOf(a.Question),
-		Verdict: a.Verdict, OK: check.StatusOf(a) == report.Clean, Reason: a.Reason,
+		Question: newQuestion(check.Model, a.Question),
+		Verdict:  a.Verdict, OK: check.StatusOf(a) == report.Clean, Reason: a.Reason,
 		Trace: newTrace(check.Model, a.Witness), Shortest: a.Shortest, Method: a.Method, Elapsed: a.Elapsed,
 		Proof: a.Proof, Certificate: a.Certificate, check: check, answer: a,
 	}
-}
-
-// Is reports whether the answer's question has a name, which may start with its module's and a dot.
-func (a Answer) Is(name string) bool {
-	return name == a.Name || a.Module != "" && name == a.Module+"."+a.Name
 }
 
 // String is the verdict with its trace, as the command prints it.
@@ -118,12 +141,12 @@ type Admission struct{ Move, Law string }
 // Count is the exact size of a state space.
 type Count struct{ States, Edges, DeadEnds *big.Int }
 
-// Answer returns the first answer that [Answer.Is] of a name. Without one the verdict is Unknown, and OK is false.
+// Answer returns the first answer that [Question.Is] of a name. Without one the verdict is Unknown, and OK is false.
 func (r *Result) Answer(name string) Answer {
 	if i := slices.IndexFunc(r.Answers, func(a Answer) bool { return a.Is(name) }); i >= 0 {
 		return r.Answers[i]
 	}
-	return Answer{Name: name, Reason: "it was not asked"}
+	return Answer{Question: Question{Name: name}, Reason: "it was not asked"}
 }
 
 // String is the command's report.

@@ -3,6 +3,7 @@ package bmc
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,25 +32,22 @@ type cue struct {
 
 // Follow takes moves by their names. A Spec call may leave out its thread, its arguments or their names, as in Add,
 // Add(2) or Add(k = 2), and a thread's name stands for its next step. Where that leaves a choice, of the initial state
-// too if no move has been taken, Follow chooses so that all the moves can be taken and, if it can, something breaks.
+// too in a new Walk, Follow chooses so that all the moves can be taken and, if it can, something breaks.
 func (w *Walk) Follow(ctx context.Context, moves ...string) error {
 	cues := make([]cue, len(moves))
 	for i, move := range moves {
 		cues[i].name = move
 	}
-	if w.here.from == nil {
-		return w.follow(ctx, map[string]string{}, cues)
-	}
-	return w.follow(ctx, nil, cues)
+	return w.pursue(ctx, w.here.from == nil && !w.chosen, nil, cues)
 }
 
-// follow goes on from here or, if initial is not nil, from the initial states that have those values.
-func (w *Walk) follow(ctx context.Context, initial map[string]string, cues []cue) error {
+// pursue goes on from here, or afresh from the initial states that have some values.
+func (w *Walk) pursue(ctx context.Context, afresh bool, initial map[string]string, cues []cue) error {
 	open := []*place{w.here}
-	if initial != nil {
+	if afresh {
 		open = nil
 		for _, state := range preferred(w.starts, func(s model.State) bool { return w.agrees(s, initial) }) {
-			p, err := w.arrive(ctx, nil, state, model.Step{})
+			p, err := w.arrive(ctx, nil, model.Edge{To: state})
 			if err != nil {
 				return err
 			}
@@ -74,13 +72,14 @@ func (w *Walk) follow(ctx context.Context, initial map[string]string, cues []cue
 // advance returns the places that a move leads to from some others, one for each state.
 func (w *Walk) advance(ctx context.Context, open []*place, c cue) ([]*place, error) {
 	var offers []Offer
+	listed := slices.Index(w.module.Moves, c.name) // which saves describing each step
 	for _, p := range open {
 		edges := &model.Edges{}
 		if err := w.module.Machine.Next(ctx, p.state, edges); err != nil {
 			return nil, err
 		}
 		for i := 0; i < len(edges.Moves) && len(offers) < mostStates && ctx.Err() == nil; i++ {
-			if w.fits(p.state, edges.At(i), c.name) {
+			if edge := edges.At(i); edge.Move == listed || listed < 0 && includes(spellings(w.module.Machine.Step(p.state, edge)), c.name) {
 				offers = append(offers, Offer{from: p, edge: edges.At(i)})
 			}
 		}
@@ -88,7 +87,7 @@ func (w *Walk) advance(ctx context.Context, open []*place, c cue) ([]*place, err
 	var next []*place
 	index := map[string]int{}
 	for _, offer := range preferred(offers, func(o Offer) bool { return w.agrees(o.edge.To, c.values) }) {
-		p, err := w.arrive(ctx, offer.from, offer.edge.To, w.module.Machine.Step(offer.from.state, offer.edge))
+		p, err := w.arrive(ctx, offer.from, offer.edge)
 		if err != nil {
 			return nil, err
 		}
@@ -102,13 +101,10 @@ func (w *Walk) advance(ctx context.Context, open []*place, c cue) ([]*place, err
 	return next, ctx.Err()
 }
 
-// fits reports whether an edge goes by a name.
-func (w *Walk) fits(from model.State, edge model.Edge, name string) bool {
-	if moves := w.module.Moves; edge.Move < len(moves) && moves[edge.Move] != name && slices.Contains(moves, name) {
-		return false // which saves describing the step
-	}
+// includes reports whether a name is among others, white space apart.
+func includes(names []string, name string) bool {
 	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
-	return slices.ContainsFunc(spellings(w.module.Machine.Step(from, edge)), func(s string) bool { return squeezed(s) == squeezed(name) })
+	return slices.ContainsFunc(names, func(other string) bool { return squeezed(other) == squeezed(name) })
 }
 
 // preferred keeps the items that pass a test, or all if none does.
@@ -138,7 +134,7 @@ func textOf(value *model.Value) string {
 
 func (w *Walk) refuse(ctx context.Context, move string) error {
 	why, err := w.WhyNot(ctx, move)
-	if unknown, ok := err.(source.Diagnostics); ok { //nolint:errorlint // an Inspector returns it bare
+	if unknown := source.Diagnostics(nil); errors.As(err, &unknown) {
 		why, err = []string{unknown[0].Message}, nil
 	}
 	return cmp.Or(err, error(&NotOnOfferError{move, why}))

@@ -18,8 +18,15 @@ const mostStates = 1 << 16
 
 // Walk is a run of a model that grows move by move, with no solver. It is not safe for concurrent use.
 type Walk struct {
-	module *model.Model
+	// about names the question whose witness is followed, if any. The run is one of module, which is origin unless
+	// that question has a Subject.
+	about          string
+	question       *model.Question
+	origin, module *model.Model
+
 	starts []model.State
+	// chosen says that the initial state is settled.
+	chosen bool
 	here   *place
 }
 
@@ -27,6 +34,7 @@ type Walk struct {
 type place struct {
 	from  *place
 	state model.State
+	move  int
 	step  model.Step
 	depth int
 	// broken has the questions that the run is a witness against, each at the first place that shows it.
@@ -47,22 +55,34 @@ func (m *Model) Walk(ctx context.Context) (*Walk, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newWalk(ctx, module)
+	w := &Walk{}
+	return w, w.enter(ctx, module)
 }
 
-func newWalk(ctx context.Context, module *model.Model) (*Walk, error) {
-	w := &Walk{module: module}
-	err := module.Machine.Initial(ctx, func(s model.State) bool {
+// enter starts afresh in a module.
+func (w *Walk) enter(ctx context.Context, module *model.Model) error {
+	w.origin, w.module, w.question, w.starts = module, module, nil, nil
+	if i := slices.IndexFunc(module.Questions, func(q *model.Question) bool { return q.Name == w.about }); i >= 0 {
+		w.question = module.Questions[i]
+	}
+	if w.question != nil && w.question.Subject != nil {
+		subject, err := w.question.Subject(ctx)
+		if err != nil {
+			return err
+		}
+		w.module, w.question = subject, subject.Questions[0]
+	}
+	err := w.module.Machine.Initial(ctx, func(s model.State) bool {
 		w.starts = append(w.starts, slices.Clone(s))
 		return len(w.starts) < mostStates
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(w.starts) == 0 {
-		return nil, errors.New("the model has no initial state")
+		return errors.New("the model has no initial state")
 	}
-	return w, w.Restart(ctx, 0)
+	return w.goTo(w.arrive(ctx, nil, model.Edge{To: w.starts[0]}))
 }
 
 // Starts is the number of initial states, up to 65,536.
@@ -70,7 +90,8 @@ func (w *Walk) Starts() int { return len(w.starts) }
 
 // Restart forgets all moves and goes to one of the initial states, counted from 0.
 func (w *Walk) Restart(ctx context.Context, start int) error {
-	return w.goTo(w.arrive(ctx, nil, w.starts[start], model.Step{}))
+	w.chosen = true
+	return w.goTo(w.arrive(ctx, nil, model.Edge{To: w.starts[start]}))
 }
 
 func (w *Walk) goTo(p *place, err error) error {
@@ -80,11 +101,13 @@ func (w *Walk) goTo(p *place, err error) error {
 	return err
 }
 
-// arrive makes the place after a step, or without a place to come from an initial one.
-func (w *Walk) arrive(ctx context.Context, from *place, state model.State, step model.Step) (*place, error) {
-	p := &place{from: from, state: slices.Clone(state), step: step}
+// arrive makes the place after an edge, or without a place to come from an initial one.
+func (w *Walk) arrive(ctx context.Context, from *place, edge model.Edge) (*place, error) {
+	state := slices.Clone(edge.To)
+	p := &place{from: from, state: state, move: edge.Move}
 	if from != nil {
 		p.depth, p.broken = from.depth+1, slices.Clip(from.broken)
+		p.step = w.module.Machine.Step(from.state, edge)
 		p.step.Changes = w.changes(from.state, state)
 	}
 	for _, q := range w.module.Questions {
@@ -124,9 +147,13 @@ type Offer struct {
 	// Changes has the new values as the language writes them, as in "ann.at = looked".
 	Changes []string
 
-	from *place
-	edge model.Edge
+	from  *place
+	edge  model.Edge
+	names []string
 }
+
+// Is reports whether [Walk.Follow] would take a name for the move.
+func (o Offer) Is(name string) bool { return includes(o.names, name) }
 
 // Offers lists the moves on offer, and names the Writ moves that are on offer as gaps, with no next state.
 func (w *Walk) Offers(ctx context.Context) (offers []Offer, gaps []string, err error) {
@@ -137,7 +164,7 @@ func (w *Walk) Offers(ctx context.Context) (offers []Offer, gaps []string, err e
 	for i := range edges.Moves {
 		edge := edges.At(i)
 		step := w.module.Machine.Step(w.here.state, edge)
-		offer := Offer{Name: spellings(step)[0], Outcome: step.Outcome, from: w.here, edge: edge}
+		offer := Offer{Name: spellings(step)[0], Outcome: step.Outcome, from: w.here, edge: edge, names: spellings(step)}
 		for _, change := range w.changes(w.here.state, edge.To) {
 			offer.Changes = append(offer.Changes, strings.TrimSpace(change.Name+" = "+change.New.Text))
 		}
@@ -153,7 +180,7 @@ func (w *Walk) Offers(ctx context.Context) (offers []Offer, gaps []string, err e
 
 // Take takes a move, from the place where it was on offer.
 func (w *Walk) Take(ctx context.Context, offer Offer) error {
-	return w.goTo(w.arrive(ctx, offer.from, offer.edge.To, w.module.Machine.Step(offer.from.state, offer.edge)))
+	return w.goTo(w.arrive(ctx, offer.from, offer.edge))
 }
 
 // Random takes up to a number of random moves. It stops early where there is none, and at a move that breaks something.
@@ -226,7 +253,7 @@ func (w *Walk) Seek(ctx context.Context, goal string, options Options) (Answer, 
 	}
 	answer := result.Answers[0]
 	if answer.Witness != nil {
-		if err := w.follow(ctx, nil, cuesOf(answer.Witness.Steps)); err != nil {
+		if err := w.pursue(ctx, false, nil, cuesOf(answer.Witness.Steps)); err != nil {
 			return Answer{}, fmt.Errorf("cannot follow the way to the goal: %w", err)
 		}
 	}

@@ -41,16 +41,20 @@ type Frontend struct {
 	Extensions []string
 	// Own names the flags that no other language takes.
 	Own []string
+	// Comment starts a comment.
+	Comment string
 	// Structured is the Model.Structured of its models.
 	Structured bool
 	// Load returns a file's models in their order. If the text is at fault, the error is a source.Diagnostics.
 	Load func(path string, o Options) ([]*model.Model, error)
+	// IsLibrary reports whether a file is plainly not meant to be checked by itself.
+	IsLibrary func(*source.File, *source.Files) bool
 }
 
 // Languages lists the front ends.
 var Languages = []Frontend{
-	{Name: "Writ models", Extensions: []string{".writ"}, Own: []string{"claims", "grow", "map"}, Load: loadWrit},
-	{Name: "Spec modules", Extensions: []string{".spec", ".tex"}, Own: []string{"module", "scope", "set"}, Structured: true, Load: loadSpec},
+	{"Writ models", []string{".writ"}, []string{"claims", "grow", "map"}, ";", false, loadWrit, isWritLibrary},
+	{"Spec modules", []string{".spec", ".tex"}, []string{"module", "scope", "set"}, "%", true, loadSpec, isPlainTeX},
 }
 
 func loadWrit(path string, o Options) ([]*model.Model, error) {
@@ -63,6 +67,24 @@ func (o Options) forWrit() writ.Options {
 		Claims: o.Claims, NoClaims: o.NoClaims, Never: o.Never, Possible: o.Possible, Grow: o.Grow, Map: o.Map, IsOld: o.IsOld,
 		Stdin: o.Stdin, Files: o.Files,
 	}
+}
+
+func isWritLibrary(file *source.File, files *source.Files) bool {
+	return writ.IsLibrary(file.Name, files)
+}
+
+// ExportWrit writes a Writ model as plain Writ, grown if the options say so.
+func ExportWrit(out io.Writer, path string, o Options) error {
+	if language, err := For(path); err != nil {
+		return err
+	} else if language.Structured {
+		return fmt.Errorf("--format writ is for Writ models, and %s is not one", path)
+	}
+	return writ.Export(out, path, o.forWrit())
+}
+
+func isPlainTeX(file *source.File, _ *source.Files) bool {
+	return strings.EqualFold(filepath.Ext(file.Name), ".tex") && !strings.Contains(file.Text, "MODULE")
 }
 
 func loadSpec(path string, o Options) ([]*model.Model, error) {

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -13,12 +15,14 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"bmc"
+	"bmc/frontend"
 	"bmc/system/source"
 )
 
 // Groups of flags that several commands take.
 const (
-	askingFlags = " k only claims never possible grow module scope set"
+	modelFlags  = " claims never possible grow module scope set"
+	askingFlags = modelFlags + " k only"
 	tuningFlags = " solver timeout memory arrays encoding without seed"
 )
 
@@ -31,29 +35,59 @@ type command struct {
 // commands starts with the default one.
 var commands = []command{{
 	name: "check", operands: "FILE", summary: "answer the questions about a model", run: (*session).check,
-	flags: askingFlags + tuningFlags + " count engine json html itf certificate v version",
+	flags: askingFlags + tuningFlags + " count engine json html itf certificate v version stdin watch",
 	examples: `
    bmc model.writ                              decide the questions in model.claims
    bmc -k 20 model.writ                        look only at runs of up to 20 moves
    bmc model.writ --never '(is door.state open)'
    bmc model.writ --only safe -v               show why one property holds
    bmc queue.spec --scope SEQ=3 --html queue.html
-   bmc --json --timeout 30s model.writ`,
+   bmc --json --timeout 30s model.writ
+   bmc --watch model.writ                      check again at each save`,
+}, {
+	name: "run", operands: "FILE", summary: "step through a model", run: (*session).run,
+	flags: modelFlags + " moves random replay only seed engine solver timeout memory stdin",
+	examples: `
+   bmc run model.writ                          choose each move; help lists what else to type
+   bmc run model.writ --moves ann-looks,ann-takes
+   bmc run queue.spec --random 50 --seed 7
+   bmc run fixed.writ --replay report.json     see whether a fix kills an old bug`,
+}, {
+	name: "test", operands: "PATH...", summary: "check every model under the paths against what its comments expect", run: (*session).test,
+	flags: tuningFlags + " k engine junit",
+	examples: `
+   bmc test models --timeout 1m --junit report.xml
+   ; expect atomic fails                       in a model (% in Spec): this finding is meant
+   ; claims shared.claims                      in a model: its claims, where they lack its stem`,
+}, {
+	name: "graph", operands: "FILE", summary: "write the state graph as Graphviz DOT", run: (*session).graph,
+	flags: modelFlags + " by timeout memory stdin",
+	examples: `
+   bmc graph model.writ | dot -Tsvg > model.svg
+   bmc graph large.writ --by leader.phase,p1.state`,
+}, {
+	name: "query", operands: "MODEL NAME", summary: "answer a query in a Writ model's claims", run: (*session).query,
+	flags: "claims grow at timeout memory stdin",
+	examples: `
+   bmc query model.writ waiting`,
 }, {
 	name: "compare", operands: "OLD NEW", summary: "say what a change to a Writ model preserved, lost and gained", run: (*session).compare,
-	flags: tuningFlags + " k only claims never possible grow engine json",
+	flags: tuningFlags + " k only claims never possible grow engine json git map stdin",
 	examples: `
-   bmc compare old.writ new.writ               put old.claims to both`,
+   bmc compare old.writ new.writ               put old.claims to both
+   bmc compare --git HEAD~1 HEAD model.writ
+   bmc compare old.writ new.writ --map renames.writ`,
 }, {
 	name: "export", operands: "FILE", summary: "write a model for another tool to standard output", run: (*session).export,
-	flags: askingFlags + " timeout format",
+	flags: askingFlags + " timeout memory format stdin",
 	examples: `
    bmc export --format smt2 -k 20 --only safe model.writ | z3 -in
    bmc export --format aiger --only safe model.writ > model.aig
-   bmc export --format promela model.writ > model.pml`,
+   bmc export --format promela model.writ > model.pml
+   bmc export --format writ --grow party=50 model.writ > fifty.writ`,
 }, {
 	name: "bench", operands: "FILE", summary: "put a model to each engine, and show verdict, time and memory", run: (*session).bench,
-	flags: askingFlags + tuningFlags + " json",
+	flags: askingFlags + tuningFlags + " json stdin",
 	examples: `
    bmc bench model.writ --only safe --timeout 1m`,
 }}
@@ -101,9 +135,18 @@ func (s *session) commands() *cli.Command {
 FILE is a Writ model (.writ, or - for standard input) or has Spec modules (.spec, .tex).
 Flags may come before or after it.`
 	root.Writer, root.HideVersion, root.ExitErrHandler = s.console, true, func(context.Context, *cli.Command, error) {}
+	root.EnableShellCompletion, root.ConfigureShellCompletionCommand = true, func(c *cli.Command) {
+		c.Hidden, c.UsageText, c.Usage = false, "bmc completion SHELL", "write the script that completes bmc's words in bash, zsh or fish"
+	}
 	for _, c := range commands {
 		root.Commands = append(root.Commands, build(c))
 		root.Command(c.name).HideHelpCommand = true
+	}
+	for name := range strings.FieldsSeq("sql derive control schema show") {
+		root.Commands = append(root.Commands, &cli.Command{Name: name, Hidden: true, SkipFlagParsing: true, Action: func(context.Context, *cli.Command) error {
+			return fmt.Errorf("there is no bmc %s; writ itself has it, as writ %[1]s\n"+
+				"bmc checks the models that writ writes, as in: writ sql schema.sql | bmc --stdin", name)
+		}})
 	}
 	return root
 }
@@ -121,7 +164,18 @@ func (s *session) perform(ctx context.Context, c command, line *cli.Command) err
 		return nil
 	}
 	s.line, s.files, s.options.Certify = line, line.Args().Slice(), s.certificates != ""
-	if operands := strings.Fields(c.operands); len(s.files) != len(operands) {
+	if s.git {
+		c.operands = "REV1 REV2 MODEL"
+	}
+	operands := strings.Fields(c.operands)
+	if s.stdin && (s.git || len(s.files) == len(operands)) {
+		return errors.New("--stdin stands for the model; name no file for it")
+	} else if s.stdin {
+		s.files = slices.Insert(s.files, 0, frontend.Stdin)
+	}
+	// The collector then works harder before the limit is met, so that garbage does not count against it.
+	debug.SetMemoryLimit(int64(min(max(s.ceiling()/4*3, 64<<20), math.MaxInt64)))
+	if len(s.files) != len(operands) && (len(s.files) == 0 || !strings.HasSuffix(c.operands, "...")) {
 		hint := ""
 		if line == line.Root() && len(s.files) > 0 {
 			var names []string

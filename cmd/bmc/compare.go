@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"bmc"
 	"bmc/frontend"
@@ -12,6 +13,19 @@ import (
 
 // compare puts the old model's claims to both models.
 func (s *session) compare(ctx context.Context) error {
+	var sides [2]fs.FS
+	if s.git {
+		old, err := openRevision(ctx, s.files[0], s.files[2])
+		if err != nil {
+			return err
+		}
+		updated, err := openRevision(ctx, s.files[1], s.files[2])
+		if err != nil {
+			return err
+		}
+		old.asking, updated.asking = old, old
+		sides, s.files = [2]fs.FS{old, updated}, []string{s.files[2], s.files[2]}
+	}
 	for _, path := range s.files {
 		if language, _ := frontend.For(path); language.Structured {
 			return fmt.Errorf("bmc compare is for Writ models, and %s is not one", path)
@@ -25,12 +39,13 @@ func (s *session) compare(ctx context.Context) error {
 	progress, stopProgress := showProgress(s.console)
 	defer stopProgress()
 
-	old, err := s.load(ctx, s.files[0], s.loading)
+	s.loading.IsOld = true
+	old, err := s.load(ctx, sides[0], s.files[0], s.loading)
 	if err != nil {
 		return err
 	}
-	s.loading.Claims, s.loading.NoClaims = old.Claims(), old.Claims() == ""
-	updated, err := s.load(ctx, s.files[1], s.loading)
+	s.loading.Claims, s.loading.NoClaims, s.loading.IsOld = old.Claims(), old.Claims() == "", false
+	updated, err := s.load(ctx, sides[1], s.files[1], s.loading)
 	if err != nil {
 		return err
 	}
@@ -40,6 +55,9 @@ func (s *session) compare(ctx context.Context) error {
 		return err
 	}
 	bmc.Drain(progress.follow(ctx, job))
+	for i := 0; s.git && i < len(sides); i++ {
+		job.Checks[i].Model.File = s.line.Args().Get(i) + ":" + s.files[i]
+	}
 
 	comparison := report.Compare(job.Checks[0], job.Checks[1])
 	s.conclude(comparison.Status())
@@ -47,6 +65,6 @@ func (s *session) compare(ctx context.Context) error {
 	if s.json {
 		return comparison.WriteJSON(s.console)
 	}
-	s.console.print(report.Text{Colour: s.console.colour}.Comparison(comparison))
+	s.console.print(s.console.text().Comparison(comparison))
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"bmc/report"
 	"bmc/system/source"
 )
 
@@ -26,6 +27,7 @@ type console struct {
 	writeErr error
 	// showing says that a line of progress is on the screen.
 	showing bool
+	muted   bool
 }
 
 func newConsole(out, errors *os.File, stop context.CancelCauseFunc) *console {
@@ -41,7 +43,7 @@ func (c *console) Write(data []byte) (int, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.erase()
-	if c.writeErr == nil {
+	if c.writeErr == nil && !c.muted && len(data) > 0 {
 		if _, c.writeErr = c.out.Write(data); c.writeErr != nil {
 			c.stop(errOutputClosed)
 		}
@@ -50,6 +52,29 @@ func (c *console) Write(data []byte) (int, error) {
 }
 
 func (c *console) print(text string) { _, _ = c.Write([]byte(text)) }
+
+// say prints lines of which any part may be a user's text.
+func (c *console) say(format string, args ...any) {
+	c.print(printable(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (c *console) text() report.Text { return report.Text{Colour: c.colour} }
+
+// mute drops what is written to standard output from now on, or ends that.
+func (c *console) mute(muted bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.muted = muted
+}
+
+// printable is source.Printable for several lines.
+func printable(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\t", "    "), "\n")
+	for i, line := range lines {
+		lines[i] = source.Printable(line)
+	}
+	return strings.Join(lines, "\n")
+}
 
 // complain writes an error, or a front end's warnings, to standard error.
 func (c *console) complain(err error) {
@@ -64,9 +89,7 @@ func (c *console) complain(err error) {
 			}
 		}
 	} else {
-		for line := range strings.SplitSeq("bmc: "+err.Error(), "\n") {
-			lines = append(lines, source.Printable(strings.ReplaceAll(line, "\t", "    ")))
-		}
+		lines = append(lines, printable("bmc: "+err.Error()))
 	}
 	c.relay(strings.Join(lines, "\n"))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,8 +31,10 @@ type settings struct {
 	options bmc.Options
 	timeout time.Duration
 
-	json, version                   bool
-	html, itf, certificates, format string
+	json, version, stdin, watching, git              bool
+	html, itf, certificates, format, junit, replayed string
+	moves, by                                        []string
+	random, at                                       *int
 }
 
 // flags returns all flags, by name. They write to the settings. A word in backquotes names a flag's value.
@@ -49,6 +52,23 @@ func (s *settings) flags() map[string]cli.Flag {
 	text := func(category, name string, to *string, usage string) {
 		parsed(category, name, usage, func(value string) error { *to = value; return nil })
 	}
+	number := func(category, name string, to **int, of, usage string) {
+		parsed(category, name, usage, func(value string) error {
+			n, err := strconv.ParseUint(value, 10, 31)
+			if *to = new(int(n)); err != nil {
+				return fmt.Errorf("%s takes %s from 0 to 2147483647, not %s", dashed(name), of, value)
+			}
+			return nil
+		})
+	}
+	commas := func(category, name string, to *[]string, usage string) {
+		all[name] = &cli.StringSliceFlag{Category: category, Name: name, Usage: usage, Action: func(_ context.Context, _ *cli.Command, values []string) error {
+			if *to = splitAtCommas(strings.Join(values, ",")); len(*to) == 0 {
+				return fmt.Errorf("%s needs a value", dashed(name))
+			}
+			return nil
+		}}
+	}
 	list := func(category, name string, to *[]string, usage string) {
 		all[name] = &cli.StringSliceFlag{Category: category, Name: name, Destination: to, Usage: usage}
 	}
@@ -56,7 +76,7 @@ func (s *settings) flags() map[string]cli.Flag {
 		all[name] = &cli.BoolFlag{Category: category, Name: name, Destination: to, Usage: usage, HideDefault: true}
 	}
 
-	parsed(questions, "k", "look at runs of at most `N` moves; without it, at runs of any length", s.readBound)
+	number(questions, "k", &s.options.Bound, "a number of moves", "look at runs of at most `N` moves; without it, at runs of any length")
 	list(questions, "only", &s.options.Only, "ask only the question called `NAME`, or whether the move of that name can fire")
 	text(writOnly, "claims", &s.loading.Claims, "read the questions from `FILE`, not from the .claims file named like the model")
 	list(questions, "never", &s.loading.Never, "ask that no reachable state satisfies `GUARD`")
@@ -81,18 +101,20 @@ func (s *settings) flags() map[string]cli.Flag {
 	text(output, "itf", &s.itf, "write each trace to `DIR`/NAME.itf.json")
 	text(output, "certificate", &s.certificates, "write each proof to `DIR`/NAME.smt2, for any solver to confirm")
 	toggle(output, "v", &s.options.Explain, "print each proof's invariant and ranking")
-	text(output, "format", &s.format, "`FORMAT` is smt2, aiger or promela")
+	text(output, "format", &s.format, "`FORMAT` is smt2, aiger, promela or writ")
+	text(output, "junit", &s.junit, "write the report that CI systems show to `FILE`")
+	commas(output, "by", &s.by, "draw one node for all states that agree on `SLOT,…`")
+
+	commas("", "moves", &s.moves, "take the moves `A,B,…` and print the trace")
+	number("", "random", &s.random, "a number of moves", "take `N` random moves and print the trace")
+	text("", "replay", &s.replayed, "follow the witnesses in `REPORT`, which --json wrote")
+	number("", "at", &s.at, "the number of a state", "answer in the `N`th state of a breadth-first search; the initial state is 0")
+	toggle("", "git", &s.git, "take the operands as REV1 REV2 MODEL: two git revisions of one model")
+	text("", "map", &s.loading.Map, "read the (map OLD => NEW) renames between the two models from `FILE`")
+	toggle("", "stdin", &s.stdin, "read the Writ model from standard input, in place of the first operand")
+	toggle("", "watch", &s.watching, "check again whenever the model, its claims or a file that it loads is saved")
 	toggle("", "version", &s.version, "show the versions of bmc and of the solver")
 	return all
-}
-
-func (s *settings) readBound(value string) error {
-	bound, err := strconv.ParseUint(value, 10, 31)
-	if err != nil {
-		return fmt.Errorf("-k takes a number of moves from 0 to 2147483647, not %s", value)
-	}
-	s.options.Bound = new(int(bound))
-	return nil
 }
 
 func (s *settings) readSeed(value string) (err error) {
@@ -119,10 +141,24 @@ func (s *settings) readMemory(value string) (err error) {
 
 func dashed(name string) string { return "--"[:min(len(name), 2)] + name }
 
-// limited returns a context that ends at the time limit, if there is one.
-func (s *settings) limited(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s.timeout == 0 {
-		return context.WithCancel(ctx)
+// splitAtCommas splits a list at the commas that are outside brackets and strings.
+func splitAtCommas(list string) []string {
+	var items []string
+	depth, quoted, start := 0, false, 0
+	for i := 0; i < len(list); i++ {
+		switch c := list[i]; {
+		case quoted && c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case strings.IndexByte("([{", c) >= 0:
+			depth++
+		case strings.IndexByte(")]}", c) >= 0:
+			depth--
+		case c == ',' && depth == 0:
+			items, start = append(items, strings.TrimSpace(list[start:i])), i+1
+		}
 	}
-	return context.WithTimeoutCause(ctx, s.timeout, fmt.Errorf("timed out after %v", s.timeout))
+	return slices.DeleteFunc(append(items, strings.TrimSpace(list[start:])), func(item string) bool { return item == "" })
 }

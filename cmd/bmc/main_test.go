@@ -21,7 +21,7 @@ func TestMain(m *testing.M) {
 		"bmc": func() {
 			// However busy the machine, verdicts then come in the order of the file.
 			if os.Getenv("IMPATIENT") == "" {
-				patience = time.Hour
+				patience, lastWords = time.Hour, time.Hour
 			}
 			main()
 		},

@@ -1,18 +1,25 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/google/renameio/v2"
 
 	"bmc/frontend"
+	"bmc/internal/memory"
 	"bmc/report"
 )
 
@@ -26,22 +33,27 @@ func (s *settings) prepareOutputs() error {
 			return fmt.Errorf("%s: cannot write in %s: %w", dashed(flag), folder, withoutPath(err))
 		}
 	}
-	if s.html == "" {
+	return prepareFile("html", s.html, "report.html")
+}
+
+// prepareFile does the same for a flag that names one file, if it is given.
+func prepareFile(flag, path, example string) error {
+	if path == "" {
 		return nil
 	}
-	if _, err := frontend.For(s.html); err == nil || strings.EqualFold(filepath.Ext(s.html), ".claims") {
-		return fmt.Errorf("--html names the page to write, such as report.html, and %s looks like an input", s.html)
+	if _, err := frontend.For(path); err == nil || strings.EqualFold(filepath.Ext(path), ".claims") {
+		return fmt.Errorf("%s names the file to write, such as %s, and %s looks like an input", dashed(flag), example, path)
 	}
-	// The page is moved into place, which would replace a link or a device and not write through it.
-	info, err := os.Lstat(s.html)
+	// The file is moved into place, which would replace a link or a device and not write through it.
+	info, err := os.Lstat(path)
 	switch {
-	case err == nil && !info.Mode().IsRegular():
+	case err == nil && !info.Mode().IsRegular() || os.IsPathSeparator(path[len(path)-1]):
 		err = errors.New("it is not a plain file")
 	case err == nil || errors.Is(err, fs.ErrNotExist):
-		err = probe(filepath.Dir(s.html))
+		err = cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), probe(filepath.Dir(path)))
 	}
 	if err != nil {
-		return fmt.Errorf("--html: cannot write %s: %w", s.html, withoutPath(err))
+		return fmt.Errorf("%s: cannot write %s: %w", dashed(flag), path, withoutPath(err))
 	}
 	return nil
 }
@@ -58,17 +70,30 @@ func probe(folder string) error {
 // withoutPath drops the name of a file that the user did not choose from an error.
 func withoutPath(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
-// writeOutputs writes the page, the traces and the certificates, each whole or not at all.
-func (s *settings) writeOutputs(checks []*report.Check) error {
-	var failures []error
-	write := func(path string, data []byte, err error) {
-		if err == nil {
-			err = renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(filepath.Dir(path)))
-		}
-		if err != nil {
-			failures = append(failures, fmt.Errorf("cannot write %s: %w", path, withoutPath(err)))
+// writeFile writes a file whole or not at all.
+func writeFile(path string, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if err == nil {
+		defer func() { _ = file.Cleanup() }() // there is nothing to clean up after success
+		buffer := bufio.NewWriter(file)
+		if err = cmp.Or(write(buffer), buffer.Flush()); err == nil {
+			err = file.CloseAtomicallyReplace()
 		}
 	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+	}
+	return nil
+}
+
+// outputFile is a file to write. Its size is a rough one, for ordering.
+type outputFile struct {
+	path  string
+	size  int
+	write func(context.Context, io.Writer) error
+}
+
+func (s *settings) outputFiles(checks []*report.Check) (files []outputFile) {
 	names := fileNames{}
 	for _, check := range checks {
 		for _, answer := range check.Result.Answers {
@@ -78,17 +103,49 @@ func (s *settings) writeOutputs(checks []*report.Check) error {
 			}
 			name = names.take(name)
 			if s.itf != "" && answer.Witness != nil {
-				data, err := report.ITF(check, answer)
-				write(filepath.Join(s.itf, name+".itf.json"), data, err)
+				files = append(files, outputFile{filepath.Join(s.itf, name+".itf.json"), len(answer.Witness.Steps),
+					func(ctx context.Context, w io.Writer) error { return report.WriteITF(ctx, w, check, answer) }})
 			}
 			if s.certificates != "" && answer.Certificate != nil {
-				write(filepath.Join(s.certificates, name+".smt2"), answer.Certificate, nil)
+				files = append(files, outputFile{filepath.Join(s.certificates, name+".smt2"), -2,
+					func(_ context.Context, w io.Writer) error { _, err := w.Write(answer.Certificate); return err }})
 			}
 		}
 	}
-	if s.html != "" {
-		data, err := report.Page(checks)
-		write(s.html, data, err)
+	if s.html != "" { // which holds what each step changes, where a trace has whole states
+		files = append(files, outputFile{s.html, -1, func(ctx context.Context, w io.Writer) error { return report.WritePage(ctx, w, checks) }})
+	}
+	slices.SortStableFunc(files, func(a, b outputFile) int { return cmp.Compare(a.size, b.size) })
+	return files
+}
+
+// lastWords is how long the output files get once a run is stopped.
+var lastWords = time.Second
+
+// writeOutputs writes the certificates, the page and the traces. A run that has met a limit still gets a moment and a
+// little memory for them, so the small ones go first.
+func (s *session) writeOutputs(run context.Context, checks []*report.Check) error {
+	files := s.outputFiles(checks)
+	if len(files) == 0 || errors.Is(context.Cause(run), errSaved) {
+		return nil
+	}
+	ctx, stop := context.WithCancelCause(context.WithoutCancel(run))
+	defer stop(nil)
+	defer context.AfterFunc(run, func() { time.AfterFunc(lastWords, func() { stop(context.Cause(run)) }) })()
+	debug.FreeOSMemory()
+	held, _ := memory.Tree(os.Getpid()) // if it cannot be read, the limit cannot be met either
+	ctx, release := memory.Within(ctx, max(s.ceiling(), held+32<<20))
+	defer release()
+
+	var failures []error
+	for _, file := range files {
+		err := writeFile(file.path, func(w io.Writer) error { return file.write(ctx, w) })
+		if err != nil && ctx.Err() != nil {
+			s.console.complain(fmt.Errorf("%w; %s was not written", context.Cause(ctx), file.path))
+			s.conclude(report.Open)
+		} else {
+			failures = append(failures, err)
+		}
 	}
 	return errors.Join(failures...)
 }

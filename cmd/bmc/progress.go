@@ -54,14 +54,22 @@ func showProgress(c *console) (*progress, func()) {
 			}
 		}
 	}()
-	return p, func() { done <- struct{}{} }
+	return p, func() {
+		done <- struct{}{}
+		c.print("") // which erases the line
+	}
+}
+
+func (p *progress) enter(phase string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.phase = phase
 }
 
 // follow starts a job, and passes its events on.
 func (p *progress) follow(ctx context.Context, job *bmc.Job) <-chan bmc.Event {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.phase, job.OnProgress = "encoding", p.hear
+	p.enter("encoding")
+	job.OnProgress = p.hear
 	events := job.Start(ctx)
 	passed := make(chan bmc.Event, cap(events))
 	go func() {

@@ -34,7 +34,7 @@ type section struct {
 
 // printText prints events until their channel is closed.
 func printText(c *console, checks []*report.Check, events <-chan bmc.Event) {
-	s := &sequence{console: c, text: report.Text{Colour: c.colour}}
+	s := &sequence{console: c, text: c.text()}
 	byCheck := map[*report.Check]*section{}
 	for _, check := range checks {
 		byCheck[check] = &section{check: check, unprinted: slices.Clone(check.Questions), settled: map[*model.Question]*model.Answer{}}

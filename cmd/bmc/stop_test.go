@@ -5,8 +5,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -124,4 +127,24 @@ func TestPanicIsNotBadInput(t *testing.T) {
 	s.attempt(func() error { panic("lost") })
 	assert.Equal(t, report.Broken, s.status)
 	require.NoError(t, complaints.Close())
+}
+
+func TestAKilledBenchLeavesNoChildren(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux ends a process with its parent")
+	}
+	t.Parallel()
+	command, solvers := stuck(t)
+	command.Args = []string{"bmc", "bench", "lock.writ", "--solver", "stand-in hangs"}
+	require.NoError(t, command.Start())
+	require.Eventually(t, func() bool { return len(solvers()) > 0 }, time.Minute, 10*time.Millisecond)
+	require.NoError(t, command.Process.Kill())
+	require.Error(t, command.Wait())
+	// A solver dies with the engine's process. An orphan may be left unreaped, and then has no command line.
+	require.Eventually(t, func() bool {
+		return !slices.ContainsFunc(solvers(), func(id int) bool {
+			line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", id))
+			return len(line) > 0
+		})
+	}, 30*time.Second, 10*time.Millisecond)
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/big"
 	"os"
 	"regexp"
 	"slices"
@@ -45,11 +46,11 @@ type comparison struct {
 }
 
 type engineRun struct {
-	Engine    string  `json:"engine"`
-	Seconds   float64 `json:"seconds"`
-	PeakBytes uint64  `json:"peak_bytes"`
-	States    *int    `json:"states"`
-	Exit      int     `json:"exit"`
+	Engine    string   `json:"engine"`
+	Seconds   float64  `json:"seconds"`
+	PeakBytes uint64   `json:"peak_bytes"`
+	States    *big.Int `json:"states"`
+	Exit      int      `json:"exit"`
 }
 
 // pairing is one question with each engine's answer.
@@ -181,7 +182,7 @@ func (c comparison) writeTable(w io.Writer) error {
 	for _, run := range c.Engines {
 		times, peaks = append(times, Seconds(run.Seconds)), append(peaks, humanize.IBytes(run.PeakBytes))
 		if run.States != nil {
-			states = "states\t\t" + humanize.Comma(int64(*run.States)) + "\n"
+			states = "states\t\t" + humanize.BigComma(new(big.Int).Set(run.States)) + "\n"
 		}
 	}
 	fmt.Fprintf(table, "\t\t\n%s\n%s\n%s", strings.Join(times, "\t"), strings.Join(peaks, "\t"), states)

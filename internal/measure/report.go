@@ -3,13 +3,14 @@ package measure
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"strings"
 )
 
 // Report is what a comparison needs from one line of bmc's JSON.
 type Report struct {
 	Module     string   `json:"module"`
-	States     *int     `json:"states"`
+	States     *big.Int `json:"states"`
 	Properties []Answer `json:"properties"`
 	Equations  []Answer `json:"equations"`
 	Gaps       []Answer `json:"gaps"`

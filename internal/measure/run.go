@@ -60,8 +60,11 @@ func Run(ctx context.Context, command Command) (Outcome, error) {
 	var stdout, stderr strings.Builder
 	process := exec.Command(command.Path, command.Args...)
 	process.Dir, process.Stdin, process.Stdout, process.Stderr = command.Dir, command.Input, &stdout, &stderr
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	process.SysProcAttr = ownGroup()
 	process.WaitDelay = grace
+	// The kernel kills the command when the thread that started it ends, so that thread is kept.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	start := time.Now()
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err

@@ -1,0 +1,136 @@
+package bmc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"bmc/system/model"
+)
+
+// Witness is a run in a report that the command wrote with --json.
+type Witness struct {
+	Question
+	// Grow is the size that it was found at, as in "party=7", if the question was about every size.
+	Grow string
+
+	initial map[string]string
+	cues    []cue
+	loop    int
+}
+
+type savedAnswer struct {
+	Name, Move string
+	Initial    map[string]string
+	Loop       *int
+	Extent     *model.Extent
+	Witness    []struct {
+		Move, Thread string
+		Args         savedArgs
+		Changes      map[string]string
+	}
+}
+
+// savedArgs is a JSON object whose order matters.
+type savedArgs []model.Binding
+
+func (args *savedArgs) UnmarshalJSON(data []byte) error {
+	var values map[string]string
+	if err := json.Unmarshal(data, &values); err != nil {
+		return err
+	}
+	for tokens := json.NewDecoder(bytes.NewReader(data)); len(*args) < len(values); {
+		_, _ = tokens.Token() // the brace, or the value before; all of it has just been read without fault
+		name, _ := tokens.Token()
+		*args = append(*args, model.Binding{Name: fmt.Sprint(name), Value: &model.Value{Text: values[fmt.Sprint(name)]}})
+	}
+	return nil
+}
+
+// ReadWitnesses returns the witnesses in a report of format 1, from this release or an earlier one.
+func ReadWitnesses(report io.Reader) ([]Witness, error) {
+	var witnesses []Witness
+	for lines, first := json.NewDecoder(report), true; ; first = false {
+		var line struct {
+			Format                             int
+			File, Module                       string
+			Properties, Equations, Gaps, Moves []*savedAnswer
+			DeadEnd                            *savedAnswer `json:"dead_end"`
+			Cut                                *savedAnswer `json:"scope_exceeded"`
+		}
+		switch err := lines.Decode(&line); {
+		case errors.Is(err, io.EOF) && !first:
+			return witnesses, nil
+		case err != nil:
+			return nil, fmt.Errorf("this is not what bmc check --json writes: %w", err)
+		case line.Format != 1 || line.File == "":
+			return nil, errors.New("this is not what bmc check --json writes: it lacks a file, or format 1")
+		}
+		add := func(kind Kind, name string, answers ...*savedAnswer) {
+			for _, a := range answers {
+				if a != nil && a.Witness != nil {
+					witnesses = append(witnesses, a.witness(Question{Module: line.Module, Name: cmp.Or(a.Name, a.Move, name), Kind: kind}))
+				}
+			}
+		}
+		add(Property, "", line.Properties...)
+		add(Law, "", line.Equations...)
+		add(Information, "", slices.Concat(line.Gaps, line.Moves)...)
+		add(Information, "dead-end", line.DeadEnd)
+		add(Information, "scope-exceeded", line.Cut)
+	}
+}
+
+func (a *savedAnswer) witness(q Question) Witness {
+	w := Witness{Question: q, initial: a.Initial, loop: *cmp.Or(a.Loop, new(model.NoLoop))}
+	if a.Extent != nil {
+		w.Grow = fmt.Sprintf("%s=%d", a.Extent.Type, a.Extent.Members)
+	}
+	for _, step := range a.Witness {
+		w.cues = append(w.cues, cue{spellings(model.Step{Move: step.Move, Thread: step.Thread, Args: step.Args})[0], step.Changes})
+	}
+	return w
+}
+
+// Replay follows a witness in a model that may have changed since, as closely as that model allows. The verdict is the
+// one that the run shows of the witness's question now: Unknown if it shows none any more, and NotApplicable if the
+// model does not ask it. With a [*NotOnOfferError], the Walk has gone as far as it could.
+func (m *Model) Replay(ctx context.Context, witness Witness) (*Walk, Verdict, error) {
+	module, err := m.Sole()
+	if i := slices.IndexFunc(m.modules, func(module *model.Model) bool { return module.Module == witness.Module }); i >= 0 && witness.Module != "" {
+		module, err = m.modules[i], nil
+	}
+	if err != nil {
+		return nil, Unknown, err
+	}
+	w := &Walk{about: witness.Name}
+	if err := w.enter(ctx, module); err != nil {
+		return nil, Unknown, err
+	}
+	if err := w.pursue(ctx, true, witness.initial, witness.cues); err != nil {
+		return w, Unknown, err
+	}
+	q := w.question
+	if q == nil || q.NotApplicable != "" {
+		return w, NotApplicable, nil
+	}
+	path := &model.Path{Edges: make([]model.Edge, w.here.depth), Loop: witness.loop}
+	for p := w.here; p != nil; p = p.from {
+		if path.Start = p.state; p.from != nil {
+			path.Edges[p.depth-1] = model.Edge{Move: p.move, To: p.state}
+		}
+	}
+	met, err := q.Test(ctx, w.here.state)
+	if err != nil {
+		return w, Unknown, err
+	}
+	if slices.ContainsFunc(w.here.broken, func(b Breach) bool { return b.Name == q.Name }) || met == (q.Modality <= model.Possible) {
+		return w, q.Verdict(true), nil
+	}
+	return w, Unknown, ctx.Err()
+}
