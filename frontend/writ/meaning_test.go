@@ -168,3 +168,13 @@ func TestUntouchedMembers(t *testing.T) {
 		assert.Equal(t, want, load(t, cells+moves, "").Untouched, moves)
 	}
 }
+
+func TestIndexedMovesAreOfferedInOrder(t *testing.T) {
+	m := load(t, "(schema s (type n ("+repeat(300, "v%[1]d ")+")) (type dial (arrow at (to n))))"+
+		"(instance i s (dial a (at v70)) (dial b (at v2))) (use s) (initial i)"+
+		repeat(299, "(transition (when (is a.at v%[1]d)) (do (set a.at v%[2]d))) (transition (when (is b.at v%[1]d)))")+
+		"(transition (when (not (is a.at b.at)))) (transition (when (and (is a.at v70) (is b.at v3))))", "")
+	edges := next(t, m, initial(t, m))
+	assert.Equal(t, []int{5, 140, 598}, edges.Moves)
+	assert.Equal(t, []int{5, 142, 598}, next(t, m, edges.At(1).To).Moves)
+}

@@ -20,7 +20,6 @@ const (
 // window, the moves that do not object to it. A few look-ups thus leave only the moves on offer, and those
 // whose guards have more to them than a conjunction of look-ups.
 type block struct {
-	all    uint64
 	sieves []sieve
 	moves  []move
 }
@@ -56,10 +55,11 @@ type write struct {
 type compiled struct {
 	blocks []block
 	tests  program
+	agenda agenda
 }
 
 func compile(w *world.World, l *layout) *compiled {
-	c, g := &compiled{}, newGrounder(w, l)
+	c, g := &compiled{agenda: newAgenda(w, l)}, newGrounder(w, l)
 	for moves := range slices.Chunk(w.Moves, blockSize) {
 		guards := make([][]condition, len(moves))
 		for i, m := range moves {
@@ -68,7 +68,7 @@ func compile(w *world.World, l *layout) *compiled {
 				guards[i] = []condition{guard}
 			}
 		}
-		b := block{all: 1<<len(moves) - 1, sieves: chooseSieves(guards)}
+		b := block{sieves: chooseSieves(guards)}
 		for i, m := range moves {
 			rest := slices.DeleteFunc(guards[i], func(part condition) bool { return b.sift(i, part) })
 			compiled := l.effects(m)
@@ -150,9 +150,10 @@ func (l *layout) effects(m *world.Move) move {
 // next appends the edges out of a state.
 func (c *compiled) next(from model.State, edges *model.Edges) {
 	size := len(from)
-	for i := range c.blocks {
-		b := &c.blocks[i]
-		candidates := b.candidates(from)
+	var room [4]visit
+	for _, v := range c.agenda.in(from, room[:0]) {
+		i, b := v.block, &c.blocks[v.block]
+		candidates := b.candidates(from, v.moves)
 		most := bits.OnesCount64(candidates)
 		count, end := len(edges.Moves), len(edges.Words)
 		moves := slices.Grow(edges.Moves, most)[:count+most]
@@ -189,9 +190,8 @@ func (c *compiled) next(from model.State, edges *model.Edges) {
 
 func (p patch) apply(s model.State) { s[p.word] = s[p.word]&^p.clear | p.set }
 
-// candidates has a bit for each of the block's moves that passes all its sieves.
-func (b *block) candidates(s model.State) uint64 {
-	passing := b.all
+// candidates has a bit for each of the given moves that passes all its sieves.
+func (b *block) candidates(s model.State, passing uint64) uint64 {
 	for _, sieve := range b.sieves {
 		passing &= sieve.passes[sieve.window.read(s)]
 	}
@@ -199,9 +199,10 @@ func (b *block) candidates(s model.State) uint64 {
 }
 
 func (c *compiled) offersAny(s model.State) bool {
-	for i := range c.blocks {
-		b := &c.blocks[i]
-		for candidates := b.candidates(s); candidates != 0; candidates &= candidates - 1 {
+	var room [4]visit
+	for _, v := range c.agenda.in(s, room[:0]) {
+		b := &c.blocks[v.block]
+		for candidates := b.candidates(s, v.moves); candidates != 0; candidates &= candidates - 1 {
 			if c.tests.accepts(b.moves[bits.TrailingZeros64(candidates)].rest, s) {
 				return true
 			}
