@@ -1,12 +1,12 @@
 package bmc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"bmc/engine/cutoff"
 	"bmc/report"
@@ -144,8 +144,6 @@ func (w *Walk) changes(from, to model.State) (changes []model.Change) {
 type Offer struct {
 	// Name is what [Walk.Follow] takes, such as ann-looks or Add(k = 2).
 	Name, Outcome string
-	// Changes has the new values as the language writes them, as in "ann.at = looked".
-	Changes []string
 
 	from  *place
 	edge  model.Edge
@@ -164,11 +162,8 @@ func (w *Walk) Offers(ctx context.Context) (offers []Offer, gaps []string, err e
 	for i := range edges.Moves {
 		edge := edges.At(i)
 		step := w.module.Machine.Step(w.here.state, edge)
-		offer := Offer{Name: spellings(step)[0], Outcome: step.Outcome, from: w.here, edge: edge, names: spellings(step)}
-		for _, change := range w.changes(w.here.state, edge.To) {
-			offer.Changes = append(offer.Changes, strings.TrimSpace(change.Name+" = "+change.New.Text))
-		}
-		if offers = append(offers, offer); ctx.Err() != nil {
+		names := spellings(step)
+		if offers = append(offers, Offer{names[0], step.Outcome, w.here, edge, names}); ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
 	}
@@ -176,6 +171,14 @@ func (w *Walk) Offers(ctx context.Context) (offers []Offer, gaps []string, err e
 		gaps = append(gaps, w.module.Moves[move])
 	}
 	return offers, gaps, nil
+}
+
+// Effects lists what a move would change, as the language writes it: "ann.at = looked".
+func (w *Walk) Effects(offer Offer) (effects []string) {
+	for _, change := range w.changes(offer.from.state, offer.edge.To) {
+		effects = append(effects, change.Name+" = "+cmp.Or(change.New.Text, "vacant"))
+	}
+	return effects
 }
 
 // Take takes a move, from the place where it was on offer.

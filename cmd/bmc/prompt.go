@@ -210,6 +210,10 @@ const mostOffers = 20
 func (st *stepper) show(ctx context.Context, taken, broken int) error {
 	const mostLines = 30
 	module, trace := st.walk.Detail()
+	if skipped := len(trace.Steps) - taken - mostLines; skipped > 0 {
+		st.console.say("  after %d moves, which trace shows", skipped)
+		taken += skipped
+	}
 	if taken < len(trace.Steps) {
 		st.console.print(st.console.text().Steps(module, trace, taken) + "\n")
 	}
@@ -261,7 +265,7 @@ func (st *stepper) listOffers(ctx context.Context, most int) (err error) {
 
 func (st *stepper) tellOffer(i, width int) {
 	offer := st.offers[i]
-	effect := strings.TrimSpace(offer.Outcome + "  " + report.Abridged(offer.Changes, 4))
+	effect := strings.TrimSpace(offer.Outcome + "  " + report.Abridged(st.walk.Effects(offer), 4))
 	st.console.say("%s", strings.TrimRight(fmt.Sprintf("%4d  %-*s  %s", i+1, width, offer.Name, effect), " "))
 }
 
