@@ -141,10 +141,3 @@ func pythonName(name string) string {
 	}
 	return name
 }
-
-// ITF is WriteITF into memory.
-func ITF(c *Check, answer model.Answer) ([]byte, error) {
-	var out strings.Builder
-	err := WriteITF(context.Background(), &out, c, answer)
-	return []byte(out.String()), err
-}

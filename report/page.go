@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	_ "embed" // for the page's template, style and script
@@ -41,13 +40,6 @@ type pageAnswer struct {
 
 	answer     model.Answer
 	structured bool
-}
-
-// Page is WritePage into memory.
-func Page(checks []*Check) ([]byte, error) {
-	var out bytes.Buffer
-	err := WritePage(context.Background(), &out, checks)
-	return out.Bytes(), err
 }
 
 // WritePage writes one self-contained HTML page with the verdicts of finished checks and their traces. It holds one
