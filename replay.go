@@ -25,11 +25,12 @@ type Witness struct {
 }
 
 type savedAnswer struct {
-	Name, Move string
-	Initial    map[string]string
-	Loop       *int
-	Extent     *model.Extent
-	Witness    []struct {
+	Name, Move, Verdict string
+	Automatic           bool
+	Initial             map[string]string
+	Loop                *int
+	Extent              *model.Extent
+	Witness             []struct {
 		Move, Thread string
 		Args         savedArgs
 		Changes      map[string]string
@@ -87,6 +88,9 @@ func ReadWitnesses(report io.Reader) ([]Witness, error) {
 }
 
 func (a *savedAnswer) witness(q Question) Witness {
+	if a.Automatic && a.Verdict == Holds.String() { // as that a step can fire
+		q.Kind = Information
+	}
 	w := Witness{Question: q, initial: a.Initial, loop: *cmp.Or(a.Loop, new(model.NoLoop))}
 	if a.Extent != nil {
 		w.Grow = fmt.Sprintf("%s=%d", a.Extent.Type, a.Extent.Members)
@@ -98,8 +102,9 @@ func (a *savedAnswer) witness(q Question) Witness {
 }
 
 // Replay follows a witness in a model that may have changed since, as closely as that model allows. The verdict is the
-// one that the run shows of the witness's question now: Unknown if it shows none any more, and NotApplicable if the
-// model does not ask it. With a [*NotOnOfferError], the Walk has gone as far as it could.
+// one that the run shows of the witness's question now: Unknown if it shows none any more, NotApplicable if the
+// model does not ask it, and Bounded if a short search cannot tell whether a live goal is out of reach. With a
+// [*NotOnOfferError], the Walk has gone as far as it could.
 func (m *Model) Replay(ctx context.Context, witness Witness) (*Walk, Verdict, error) {
 	module, err := m.Sole()
 	if i := slices.IndexFunc(m.modules, func(module *model.Model) bool { return module.Module == witness.Module }); i >= 0 && witness.Module != "" {

@@ -26,6 +26,9 @@ const root = "../.."
 //   - blank lines and the width of white space do not count;
 //   - nor do times, Z3's version, JSON's "method" and "seconds", and the [brackets] that end a verdict or summary.
 //
+// Which method wins a race must not matter, so the notes on the state space, which a quick proof forestalls, count only
+// with --count or an --engine. Show a proof or one trace of several with an --engine too.
+//
 // Other "$ " lines are not run. An exit status of 2 or more fails the test, unless output is shown.
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
@@ -51,7 +54,7 @@ func TestDocs(t *testing.T) {
 				if len(example.shown) == 0 {
 					assert.Contains(t, []int{0, 1}, exitStatus(err), "$ %s\n%s", example.command, out)
 				}
-				assert.True(t, shows(string(out), example.shown),
+				assert.True(t, shows(unraced(example.command, string(out)), strings.Split(unraced(example.command, strings.Join(example.shown, "\n")), "\n")),
 					"$ %s\nis shown with\n%s\nbut prints\n%s", example.command, strings.Join(example.shown, "\n"), out)
 			}
 		})
@@ -79,6 +82,15 @@ func examplesIn(page string) []*example {
 }
 
 var varying = regexp.MustCompile(`\[[^\[]*\ds\]$|\b\d+\.\d+ ?m?s\b|z3 \d[\d.]*|"method": ?"[^"]*"|"seconds": ?[\d.e-]+`)
+
+var spaceNotes = regexp.MustCompile(`(?m)^\S (state space|never fires)  .*(\n  .*)*`)
+
+func unraced(command, output string) string {
+	if strings.Contains(command, "--count") || strings.Contains(command, "--engine") {
+		return output
+	}
+	return spaceNotes.ReplaceAllString(output, "")
+}
 
 // steady leaves of some lines what is the same in every run.
 func steady(lines []string) []string {

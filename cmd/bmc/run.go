@@ -62,7 +62,10 @@ func (s *session) startWalk(ctx context.Context) (*bmc.Walk, error) {
 // tellWalk prints a run and how it ended, which a move that is not on offer may have done.
 func (s *session) tellWalk(ctx context.Context, walk *bmc.Walk, err error) error {
 	var refusal *bmc.NotOnOfferError
-	if err != nil && !errors.As(err, &refusal) {
+	if errors.As(err, &refusal) {
+		err = nil
+	}
+	if err != nil {
 		return err
 	}
 	s.console.print(s.console.text().Trace(walk.Detail()) + "\n")
@@ -130,6 +133,9 @@ func (s *session) replay(ctx context.Context) error {
 			s.console.say("· %v  this run is gone", witness.Question)
 		case verdict == bmc.Unknown:
 			s.console.say("· %v  this run is no witness any more", witness.Question)
+		case verdict == bmc.Bounded:
+			s.console.say("? %v  this run is still there, and the goal is not in sight from its end; check it to be sure", witness.Question)
+			s.conclude(report.Open)
 		case verdict == bmc.NotApplicable:
 			s.console.say("? %v  is not asked of this model; give the flags that asked it, such as --claims", witness.Question)
 			s.conclude(report.Open)
