@@ -41,11 +41,7 @@ const stdinPath = "-"
 
 // Load reads a model and its questions. If the text is at fault, the error is a source.Diagnostics.
 func Load(path string, options Options) (*model.Model, error) {
-	t, err := read(path, options)
-	if err != nil {
-		return nil, err
-	}
-	c, err := t.check()
+	c, _, err := load(path, options)
 	if err != nil {
 		return nil, err
 	}
@@ -159,22 +155,12 @@ func (t *text) check() (*checked, error) {
 	if c.world = c.checker.Model(t.file, t.model); c.world == nil {
 		return nil, report.Errors
 	}
-	rename := func(d *sexpr.Datum) *sexpr.Datum { return new(t.renames.Apply(d, c.world.InSchema)) }
-	if t.isOld {
-		for _, law := range c.world.Laws {
-			law.Body = rename(law.Body)
-		}
-		rename = func(d *sexpr.Datum) *sexpr.Datum { return d }
-	}
+	t.rename(c.world)
 	if t.header.Claims != "" {
-		entries := slices.Clone(t.claims)
-		for i := range entries {
-			entries[i].Datum = *rename(&entries[i].Datum)
-		}
-		c.claims = c.checker.Claims(entries)
+		c.claims = c.checker.Claims(t.claims)
 	}
 	for _, f := range t.flags {
-		c.claims.Properties = append(c.claims.Properties, c.checker.Flag(f.name, f.keyword, f.text, rename(f.guard)))
+		c.claims.Properties = append(c.claims.Properties, c.checker.Flag(f.name, f.keyword, f.text, f.guard))
 	}
 	if !report.Failed() {
 		c.checker.CheckSize()
@@ -186,14 +172,31 @@ func (t *text) check() (*checked, error) {
 	return c, nil
 }
 
+// rename puts the laws of an old model, or once and for all the questions to a new one, in the new model's names.
+func (t *text) rename(w *world.World) {
+	if t.isOld {
+		for _, law := range w.Laws {
+			law.Body = new(t.renames.Apply(law.Body, w.InSchema))
+		}
+	} else if t.renames != nil {
+		for i := range t.claims {
+			t.claims[i].Datum = t.renames.Apply(&t.claims[i].Datum, w.InSchema)
+		}
+		for _, f := range t.flags {
+			*f.guard = t.renames.Apply(f.guard, w.InSchema)
+		}
+		t.renames = nil
+	}
+}
+
 // Export writes a model, grown if the options say so, as plain Writ with no load or form in it.
 func Export(out io.Writer, path string, options Options) error {
-	t, err := read(path, options)
+	c, plan, err := load(path, options)
 	if err != nil {
 		return err
 	}
-	if _, err = t.check(); err != nil {
-		return err
+	if plan != nil {
+		return badGrowth("a model can be written out only for a number of members, not for any")
 	}
-	return sexpr.Write(out, t.model)
+	return sexpr.Write(out, c.text.model)
 }

@@ -6,6 +6,7 @@ import (
 
 	"bmc/frontend/writ/sexpr"
 	"bmc/system/model"
+	"bmc/system/source"
 )
 
 // Claims is a checked claims file.
@@ -18,6 +19,7 @@ type Claims struct {
 // Property is a claim about a guard.
 type Property struct {
 	Name, Text string
+	Pos        source.Pos
 	// Keyword is the modality as it is written.
 	Keyword  string
 	Modality model.Modality
@@ -84,7 +86,7 @@ func (c *Checker) Claims(entries []sexpr.Entry) *Claims {
 
 // Flag checks a guard that was given on its own, as a property with the modality that a keyword names.
 func (c *Checker) Flag(name, keyword, text string, d *sexpr.Datum) *Property {
-	p := &Property{Name: name, Text: text, Keyword: keyword, Modality: modalities[keyword], Guard: c.newScope(inFlag).guard(d)}
+	p := &Property{Name: name, Pos: d.Site(), Text: text, Keyword: keyword, Modality: modalities[keyword], Guard: c.newScope(inFlag).guard(d)}
 	c.sized = append(c.sized, sized{text: d, guard: p.Guard})
 	return p
 }
@@ -100,7 +102,7 @@ func (c *Checker) property(d *sexpr.Datum, queries map[string]*Query) *Property 
 	if !c.shaped(d, usage, "aa?*") {
 		return nil
 	}
-	p, rest := &Property{Name: d.Items[1].Text}, d.Items[2:]
+	p, rest := &Property{Name: d.Items[1].Text, Pos: d.Site()}, d.Items[2:]
 	if !rest[0].IsList {
 		p.Text, rest = rest[0].Text, rest[1:]
 	}

@@ -6,10 +6,10 @@ import "bmc/frontend/writ/sexpr"
 const maxSlots = 1_000_000
 
 type instance struct {
-	name     *sexpr.Datum
-	schema   *schema
-	entities []*entity
-	byName   map[string]*entity
+	text, name *sexpr.Datum
+	schema     *schema
+	entities   []*entity
+	byName     map[string]*entity
 }
 
 type entity struct {
@@ -25,7 +25,7 @@ func (c *Checker) instance(d *sexpr.Datum) {
 	if !c.shaped(d, "(instance NAME SCHEMA CLAUSE...)", "aaa*") {
 		return
 	}
-	in := &instance{name: &d.Items[1], schema: lookUp(c, &d.Items[2], "schema", c.schemas), byName: map[string]*entity{}}
+	in := &instance{text: d, name: &d.Items[1], schema: lookUp(c, &d.Items[2], "schema", c.schemas), byName: map[string]*entity{}}
 	if first := c.instances[in.name.Text]; first != nil {
 		c.report.Redeclared(in.name, first.name, "an instance")
 		return
@@ -144,9 +144,9 @@ func (in *instance) membersOf(t *Type) []string {
 // populate fills the used schema's types from the initial instance, unless that is too large.
 func (c *Checker) populate() bool {
 	w, slots := c.world, 0
-	w.Types = c.used.types
+	w.Types, w.Schema, w.Instance = c.used.types, c.used.text, c.initial.text
 	for _, e := range c.initial.entities {
-		e.member = e.of.add(e.name.Text)
+		e.member = e.of.add(e.name)
 		if slots += len(e.of.Arrows); slots > maxSlots {
 			c.report.Errorf(e.name, "the instance has more slots than the limit on slots, %d", maxSlots)
 			return false

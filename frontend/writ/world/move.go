@@ -43,8 +43,15 @@ func (c *Checker) move(d, call *sexpr.Datum) {
 		conditions = append(conditions, s.guard(&when.Items[1]))
 	}
 	for i := 1; do != nil && i < len(do.Items); i++ {
-		if source := s.effect(move, &do.Items[i]); len(source.Arrows) > 0 {
+		effects := len(move.Effects)
+		if source := s.effect(move, &do.Items[i]); len(source.Arrows) > 0 && len(move.Effects) == effects {
 			conditions = append(conditions, defined(source))
+		}
+	}
+	move.When = junction(And, conditions...)
+	for _, effect := range move.Effects {
+		if len(effect.Value.Arrows) > 0 {
+			conditions = append(conditions, defined(effect.Value))
 		}
 	}
 	move.Offered = junction(And, conditions...)

@@ -7,7 +7,7 @@ import (
 )
 
 type schema struct {
-	name       *sexpr.Datum
+	text, name *sexpr.Datum
 	types      []*Type
 	byName     map[string]*Type
 	arrowNames map[string]bool
@@ -18,7 +18,7 @@ func (c *Checker) schema(d *sexpr.Datum) *schema {
 	if !c.shaped(d, "(schema NAME TYPE-OR-EQUATION...)", "aa*") {
 		return nil
 	}
-	s := &schema{name: &d.Items[1], byName: map[string]*Type{}, arrowNames: map[string]bool{}}
+	s := &schema{text: d, name: &d.Items[1], byName: map[string]*Type{}, arrowNames: map[string]bool{}}
 	if c.declare(s.name, "a schema", s) {
 		c.schemas[s.name.Text] = s
 	}
@@ -54,9 +54,9 @@ func (c *Checker) schema(d *sexpr.Datum) *schema {
 	return s
 }
 
-func (t *Type) add(member string) int {
-	t.members[member] = len(t.Members)
-	t.Members = append(t.Members, member)
+func (t *Type) add(member *sexpr.Datum) int {
+	t.members[member.Text] = len(t.Members)
+	t.Members, t.Declarations = append(t.Members, member.Text), append(t.Declarations, member)
 	return len(t.Members) - 1
 }
 
@@ -66,7 +66,7 @@ func (c *Checker) enumeration(t *Type, values []sexpr.Datum) {
 		if _, repeated := t.members[value.Text]; repeated {
 			c.report.Errorf(value, "type %s already has the value %s", t.Name, value)
 		} else if c.atom(value, "the name of a value") {
-			t.add(value.Text)
+			t.add(value)
 		}
 	}
 }

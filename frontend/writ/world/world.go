@@ -15,6 +15,8 @@ type World struct {
 	Slots []Slot
 	Moves []*Move
 	Laws  []*Law
+	// Schema and Instance are the texts of those in use.
+	Schema, Instance *sexpr.Datum
 	// Start, unless nil, is where runs start in place of the initial instance.
 	Start State
 
@@ -28,6 +30,8 @@ type Type struct {
 	Open    bool
 	Members []string
 	Arrows  []*Arrow
+	// Declarations has the place where each member is named.
+	Declarations []*sexpr.Datum
 
 	members map[string]int
 	arrows  map[string]*Arrow
@@ -98,9 +102,9 @@ type Move struct {
 	// Name is the move's own, or "#" and its index if it is Unnamed.
 	Name    string
 	Unnamed bool
-	// Offered is true where the move is not absent: its guard holds and all that it copies has an answer.
-	Offered *Guard
-	Effects []Effect
+	// Offered is true where the move is not absent: When is true, and all that its effects copy has an answer.
+	When, Offered *Guard
+	Effects       []Effect
 	// IsGap says that the move has no next state, whatever its effects, and Message says why.
 	IsGap   bool
 	Message string
