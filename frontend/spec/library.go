@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,6 +23,11 @@ const (
 type library struct {
 	modules map[string]*syntax.Module
 	files   map[string]bool
+	system  *source.Files
+	// constants has the values that override those of the modules.
+	constants []syntax.Decl
+	// lenient says that an error within a module counts only if that module is used.
+	lenient bool
 	// tokens counts those of all files, and those of a module again each time that it is extended.
 	tokens int
 	errors source.Diagnostics
@@ -44,7 +48,7 @@ func (lib *library) report(diagnostics ...source.Diagnostic) {
 
 // add parses a file and those that it includes, and returns its own modules.
 func (lib *library) add(file *source.File) []*syntax.Module {
-	lib.files[identity(file.Name)] = true
+	lib.files[lib.system.Identity(file.Name)] = true
 	parsed, diagnostics := syntax.Parse(file)
 	if lib.report(diagnostics...); parsed == nil {
 		return nil
@@ -59,6 +63,9 @@ func (lib *library) add(file *source.File) []*syntax.Module {
 		lib.include(include)
 	}
 	for _, module := range parsed.Modules {
+		if !lib.lenient {
+			lib.report(module.Errors...)
+		}
 		if first := lib.modules[module.Name.Text]; first != nil {
 			d := source.Errorf(module.Name.Pos, "the module %s is declared twice", module.Name.Text)
 			d.Notes = []source.Diagnostic{source.Notef(first.Name.Pos, "it is first declared here")}
@@ -80,37 +87,26 @@ func (lib *library) spend(tokens int, pos source.Pos) bool {
 	return lib.tokens <= maxTokens
 }
 
-// identity is the same for all paths to one file.
-func identity(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return path
-}
-
 // include adds a file, unless it is there already.
 func (lib *library) include(include syntax.Name) {
 	path := include.Text
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(include.Pos.File.Name), path)
 	}
-	if lib.files[identity(path)] || lib.tokens > maxTokens || len(lib.errors) == syntax.MaxErrors {
+	if lib.files[lib.system.Identity(path)] || lib.tokens > maxTokens || len(lib.errors) == syntax.MaxErrors {
 		return
 	}
 	if len(lib.files) >= maxFiles {
 		lib.report(source.Errorf(include.Pos, "this is past the limit on included files, %d", maxFiles))
 		return
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		lib.report(source.Errorf(include.Pos, "cannot include %s: it is not a regular file", path))
+	if !lib.system.Has(path) {
+		lib.report(source.Errorf(include.Pos, "cannot include %s: there is no such file, or it is not a regular file", path))
 		return
 	}
 	var diagnostics source.Diagnostics
 	var pathError *fs.PathError
-	switch file, err := source.ReadFile(path); {
+	switch file, err := lib.system.Read(path); {
 	case err == nil:
 		lib.add(file)
 	case errors.As(err, &diagnostics):
@@ -140,8 +136,13 @@ func (lib *library) extended(module *syntax.Module) *syntax.Module {
 		}
 		chain = append(chain, module)
 	}
+	for _, link := range chain {
+		if lib.report(link.Errors...); link.Errors != nil {
+			return nil
+		}
+	}
 	for _, own := range slices.Backward(chain[:len(chain)-1]) {
 		module = check.Extend(module, own)
 	}
-	return module
+	return lib.overridden(module)
 }

@@ -24,14 +24,16 @@ type Options struct {
 	Scope []string
 	// Set overrides constants, each written "NAME=EXP".
 	Set []string
-	// Never and Possible are conditions to ask about, in place of a module's own questions.
+	// Never and Possible are conditions, which become the questions never.1, possible.1 and so on.
 	Never, Possible []string
+	// Files is where the file and those that it includes are read.
+	Files *source.Files
 }
 
 // Load reads a .spec or .tex file and returns a model for each of its own modules. If the input is at fault,
 // the error is a source.Diagnostics.
 func Load(path string, options Options) ([]*model.Model, error) {
-	file, err := source.ReadFile(path)
+	file, err := options.Files.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +41,10 @@ func Load(path string, options Options) ([]*model.Model, error) {
 }
 
 func load(file *source.File, options Options) ([]*model.Model, error) {
-	lib := &library{modules: map[string]*syntax.Module{}, files: map[string]bool{}}
+	lib := &library{modules: map[string]*syntax.Module{}, files: map[string]bool{}, system: options.Files, lenient: options.Module != ""}
 	own := lib.add(file)
-	overrides := lib.settings(options.Scope)
+	overrides, questions := lib.settings(options.Scope), lib.questions(options)
+	lib.constants = lib.values(options.Set)
 	idle := newIdleness(*lib, own, overrides)
 	if own = lib.choose(file, own, options.Module); len(lib.errors) > 0 {
 		return nil, lib.errors
@@ -49,9 +52,11 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 	var models []*model.Model
 	var settings []string
 	for _, module := range own {
+		module.Questions = append(module.Questions, questions...)
 		if program, warnings := lib.compile(module, overrides); program != nil {
 			m := lib.model(module, overrides, program)
 			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings, idle.warnings(module, program))
+			lib.implements(module, overrides, m)
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
 		}
 	}
@@ -61,20 +66,13 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 				override.Text, source.DidYouMean(override.Text, settings)))
 		}
 	}
+	if len(models) == len(own) {
+		lib.checkConstants(own)
+	}
 	if len(lib.errors) > 0 {
 		return nil, lib.errors
 	}
 	return models, nil
-}
-
-func (lib *library) settings(texts []string) []syntax.Setting {
-	var all []syntax.Setting
-	for _, text := range texts {
-		settings, diagnostics := syntax.ParseSettings(&source.File{Name: "--scope", Text: text})
-		lib.report(diagnostics...)
-		all = append(all, settings...)
-	}
-	return all
 }
 
 // choose returns the modules to check.

@@ -13,7 +13,7 @@ func isBareBraces(e *syntax.Expr) bool {
 	return e.Kind == syntax.Braces && e.Type == nil && e.Args == nil
 }
 
-// braces checks a constructor, or a change to a function.
+// braces checks a constructor, or a change to a function or a record.
 func (c *checker) braces(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	if e.Type != nil {
 		return c.construct(e, in, c.typeOf(e.Type))
@@ -21,7 +21,7 @@ func (c *checker) braces(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	if e.Args == nil {
 		return c.contextual(e, in, hint)
 	}
-	if head := e.Args[0]; head.Kind == syntax.Ident && c.types[head.Text] != nil && !c.bound(head.Text, in) {
+	if head := e.Args[0]; c.namesType(head, in) {
 		return c.construct(e, in, c.typeOf(&syntax.Type{Name: head.Text, Pos: head.Pos}))
 	} else if head.Kind == syntax.Ident && !c.bound(head.Text, in) {
 		if guess := source.DidYouMean(head.Text, namesIn(c.types)); guess != "" {
@@ -29,8 +29,14 @@ func (c *checker) braces(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 		}
 	}
 	base := c.expr(e.Args[0], in, hint)
-	if base.Type.Kind == types.Record {
-		c.fail(e.Pos, "%s", syntax.Outside("changing a record with braces", "assign to its field"))
+	if base.Type.Kind == types.Record || e.Items != nil && e.Items[0].Field.Text != "" {
+		base = c.narrow(base, "{ := }", types.Record)
+		for index, value := range c.fields(e, in, base.Type) {
+			if value != nil {
+				base = withField(base, index, value)
+			}
+		}
+		return base
 	}
 	return c.changes(e, in, c.narrow(base, "{ -> }", types.Func))
 }
@@ -50,7 +56,7 @@ func (c *checker) contextual(e *syntax.Expr, in *env, hint *types.Type) *tree.Ex
 	if len(fitting) == 1 {
 		return c.construct(e, in, fitting[0])
 	}
-	if len(fitting) > 1 || e.Items == nil || e.Items[0].Value == nil || kinds[0] == types.Record {
+	if len(fitting) > 1 || e.Items == nil || e.Items[0].Value == nil || kinds[0] == types.Record || isDefault(e.Items[0]) {
 		c.fail(e.Pos, "the type of these braces is not clear; write it before them, as in T{…}")
 	}
 	return c.byExample(e, in, kinds[len(kinds)-1])
@@ -64,7 +70,7 @@ func (c *checker) byExample(e *syntax.Expr, in *env, kind types.Kind) *tree.Expr
 		key, result := c.expr(first.Key, in, nil), c.expr(first.Value, in, nil)
 		t.Key, t.Elem = key.Type, result.Type
 		c.limitParts(t, e.Pos)
-		return c.changes(&rest, in, tree.NewExpr(tree.Define, t, &tree.Expr{Op: tree.First, Pos: e.Pos, Type: t}, key, result))
+		return c.changes(&rest, in, entry(t, key, result))
 	}
 	if first.Key != nil || first.Field.Text != "" {
 		c.fail(itemPos(first), "expected an element, with no `->` or `:=`")
@@ -104,6 +110,11 @@ func (c *checker) construct(e *syntax.Expr, in *env, t *types.Type) *tree.Expr {
 	return made
 }
 
+// isDefault reports whether an item is "* -> value".
+func isDefault(item syntax.Item) bool {
+	return item.Key != nil && item.Key.Kind == syntax.Ident && item.Key.Text == "*"
+}
+
 func itemPos(item syntax.Item) source.Pos {
 	if item.Key != nil {
 		return item.Key.Pos
@@ -115,9 +126,15 @@ func (c *checker) changes(e *syntax.Expr, in *env, f *tree.Expr) *tree.Expr {
 	if len(e.Items) > syntax.MaxNesting {
 		c.fail(e.Pos, "these keys are past the limit on nesting, %d levels", syntax.MaxNesting)
 	}
-	for _, item := range e.Items {
+	items := e.Items
+	if i := slices.IndexFunc(items, isDefault); i >= 0 {
+		f, items = everywhere(f.Type, c.exprAs(items[i].Value, in, f.Type.Elem)), slices.Delete(slices.Clone(items), i, i+1)
+	}
+	for _, item := range items {
 		if item.Key == nil {
 			c.fail(itemPos(item), "expected `key -> value`, since %v is a function", f.Type)
+		} else if isDefault(item) {
+			c.fail(itemPos(item), "`* ->` is given twice")
 		}
 		if key := c.exprAs(item.Key, in, f.Type.Key); item.Value == nil {
 			f = tree.NewExpr(tree.Undefine, f.Type, f, key)
@@ -129,7 +146,19 @@ func (c *checker) changes(e *syntax.Expr, in *env, f *tree.Expr) *tree.Expr {
 }
 
 func (c *checker) record(e *syntax.Expr, in *env, t *types.Type) *tree.Expr {
-	made := &tree.Expr{Op: tree.MakeRecord, Pos: e.Pos, Type: t, Args: make([]*tree.Expr, len(t.Fields))}
+	values := c.fields(e, in, t)
+	if missing := slices.Index(values, nil); missing >= 0 {
+		c.fail(e.Pos, "the field %s of %v is not given", t.Fields[missing], t)
+	}
+	return &tree.Expr{Op: tree.MakeRecord, Pos: e.Pos, Type: t, Args: values}
+}
+
+// fields has the value that some braces give each field of a record, or nil where they give none.
+func (c *checker) fields(e *syntax.Expr, in *env, t *types.Type) []*tree.Expr {
+	if t.IsTuple() {
+		c.fail(e.Pos, "a tuple is written in parentheses, as in (a, b)")
+	}
+	values := make([]*tree.Expr, len(t.Fields))
 	for _, item := range e.Items {
 		name := item.Field.Text
 		switch index := slices.Index(t.Fields, name); {
@@ -137,14 +166,11 @@ func (c *checker) record(e *syntax.Expr, in *env, t *types.Type) *tree.Expr {
 			c.fail(itemPos(item), "expected `field := value`, since %v is a record", t)
 		case index < 0:
 			c.fail(item.Field.Pos, "%v has no field %s%s", t, name, source.DidYouMean(name, t.Fields))
-		case made.Args[index] != nil:
+		case values[index] != nil:
 			c.fail(item.Field.Pos, "the field %s is given twice", name)
 		default:
-			made.Args[index] = c.exprAs(item.Value, in, t.Parts[index])
+			values[index] = c.exprAs(item.Value, in, t.Parts[index])
 		}
 	}
-	if missing := slices.Index(made.Args, nil); missing >= 0 {
-		c.fail(e.Pos, "the field %s of %v is not given", t.Fields[missing], t)
-	}
-	return made
+	return values
 }

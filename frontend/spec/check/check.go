@@ -25,20 +25,7 @@ const (
 // Module checks a module that has taken over all that it extends. Of the overrides, it applies those that name
 // one of its settings. The program is nil if there is an error among the diagnostics.
 func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source.Diagnostics) {
-	c := &checker{
-		module: m,
-		program: &tree.Program{
-			Name: m.Name.Text, Pos: m.Name.Pos, Initialisers: map[*tree.Var]*tree.Cmd{},
-			Universe: &value.Universe{Table: value.NewTable()},
-		},
-		types:    map[string]*entity[*types.Type]{},
-		globals:  map[string]*entity[*tree.Var]{},
-		routines: map[string]*entity[*tree.Routine]{},
-		strings:  map[string]int{},
-
-		undeclared: map[string]source.Diagnostic{},
-		constants:  map[string]*entity[int64]{},
-	}
+	c := newChecker(m)
 	c.attempt(func() {
 		c.limitDeclarations(m.Name.Pos)
 		c.declare()
@@ -49,6 +36,25 @@ func Module(m *syntax.Module, overrides []syntax.Setting) (*tree.Program, source
 		return nil, c.diagnostics
 	}
 	return c.program, c.diagnostics
+}
+
+func newChecker(m *syntax.Module) *checker {
+	return &checker{
+		module: m,
+		program: &tree.Program{
+			Name: m.Name.Text, Pos: m.Name.Pos, Initialisers: map[*tree.Var]*tree.Cmd{},
+			Universe: &value.Universe{Table: value.NewTable()},
+		},
+		types:    map[string]*entity[*types.Type]{},
+		globals:  map[string]*entity[*tree.Var]{},
+		routines: map[string]*entity[*tree.Routine]{},
+		enums:    map[string][]*syntax.Type{},
+		strings:  map[string]int{},
+
+		undeclared: map[string]source.Diagnostic{},
+		fixed:      map[string]bool{},
+		constants:  map[string]*entity[int64]{},
+	}
 }
 
 type checker struct {
@@ -63,12 +69,18 @@ type checker struct {
 	globals  map[string]*entity[*tree.Var]
 	routines map[string]*entity[*tree.Routine]
 	strings  map[string]int
+	// enums has the ENUMs that list each name.
+	enums map[string][]*syntax.Type
+	// asserts has the claim of each ASSERT so far.
+	asserts []*tree.Claim
 	// contents has the work of resolving what REFs hold, and later the checks that must wait for that.
 	contents, later []func()
 	// longest is the length of the longest sequence written out.
 	longest int
 	// constants has the values of the integer constants that types and the scope use.
 	constants map[string]*entity[int64]
+	// fixed says whether a constant is made of numbers and arithmetic, once that has been asked.
+	fixed map[string]bool
 	// undeclared has the note on each type that is opaque for want of a declaration.
 	undeclared map[string]source.Diagnostic
 }
@@ -211,13 +223,7 @@ func (c *checker) define() {
 	if m.Init != nil {
 		p.Init = c.command(m.Init, &env{})
 	}
-	fresh := c.unique("thread")
-	for _, thread := range m.Threads {
-		fresh(thread.Name)
-		p.Threads = append(p.Threads, &tree.Thread{
-			Name: thread.Text, Family: thread.Text, Pos: thread.Pos, Body: c.command(thread.Body, &env{}), Conduct: tree.Conduct{Fairness: tree.Weak},
-		})
-	}
+	c.threads()
 	c.actions()
 	c.conduct()
 	c.claims()

@@ -23,13 +23,17 @@ func (c *checker) claims() {
 		fresh(question.Name)
 		c.attempt(func() { c.question(question) })
 	}
+	for _, claim := range c.asserts {
+		fresh(syntax.Name{Text: claim.Name, Pos: claim.Pos})
+	}
+	c.program.Claims = append(c.program.Claims, c.asserts...)
 }
 
 func (c *checker) question(question syntax.Question) {
-	in := &env{}
+	in, kind := &env{}, tree.ClaimKind(strings.ToLower(question.Keyword))
 	var binders []tree.Binder
 	bind := func(name syntax.Name) {
-		if question.Keyword == "INVARIANT" && !c.bound(name.Text, in) && c.types[name.Text] == nil && c.namesake(name) != nil {
+		if kind != tree.Possible && kind != tree.Never && !c.bound(name.Text, in) && c.types[name.Text] == nil && c.namesake(name) != nil {
 			if len(binders) == syntax.MaxNesting {
 				c.fail(name.Pos, "this is past the limit on nesting, %d levels", syntax.MaxNesting)
 			}
@@ -52,5 +56,16 @@ func (c *checker) question(question syntax.Question) {
 	if question.Trigger != nil {
 		trigger = add(tree.Trigger, question.Trigger)
 	}
-	add(tree.ClaimKind(strings.ToLower(question.Keyword)), question.Claim).Trigger = trigger
+	add(kind, question.Claim).Trigger = trigger
+}
+
+// assertion checks an ASSERT. It raises an exception that only lowering can handle, unless its condition is true.
+func (c *checker) assertion(written *syntax.Cmd, in *env) *tree.Cmd {
+	claim := &tree.Claim{Kind: tree.Assert, Name: written.Names[0].Text, Text: written.Text, Description: written.Text, Pos: written.Pos}
+	if claim.Name == "" {
+		claim.Name = fmt.Sprint("assert.", len(c.asserts)+1)
+	}
+	c.asserts = append(c.asserts, claim)
+	failure := &tree.Cmd{Verb: tree.Raise, Pos: written.Pos, Names: []string{claim.Exception()}}
+	return tree.NewCmd(tree.Else, tree.Guard(c.exprAs(written.Expr, in, types.BoolType)), failure)
 }

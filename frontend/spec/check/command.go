@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
@@ -38,13 +36,17 @@ func (c *checker) tryCommand(written *syntax.Cmd, in *env) *tree.Cmd {
 		return unit(written.Pos, c.callCommand(written.Expr, in))
 	case syntax.Atomic:
 		return compound(tree.Atomic)
+	case syntax.Label:
+		return compound(tree.Label)
+	case syntax.Assert:
+		return unit(written.Pos, c.assertion(written, in))
 	case syntax.Loop:
 		return compound(tree.Loop)
 	case syntax.Except:
 		return compound(tree.Except)
 	case syntax.Guard:
 		guard := tree.Then()
-		c.attempt(func() { guard = unit(written.Pos, tree.Guard(c.exprAs(written.Expr, in, types.BoolType))) })
+		c.attempt(func() { guard = guardUnit(written.Pos, tree.Guard(c.exprAs(written.Expr, in, types.BoolType))) })
 		return tree.Then(guard, c.command(written.Parts[0], in))
 	case syntax.Var:
 		return c.locals(written.Decls, written.Parts[0], in)
@@ -56,6 +58,12 @@ func (c *checker) tryCommand(written *syntax.Cmd, in *env) *tree.Cmd {
 
 func unit(pos source.Pos, c *tree.Cmd) *tree.Cmd {
 	return &tree.Cmd{Verb: tree.Unit, Pos: pos, Parts: []*tree.Cmd{c}}
+}
+
+func guardUnit(pos source.Pos, c *tree.Cmd) *tree.Cmd {
+	guard := unit(pos, c)
+	guard.Guards = true
+	return guard
 }
 
 func (c *checker) choice(written *syntax.Cmd, in *env) *tree.Cmd {
@@ -80,21 +88,44 @@ func (c *checker) locals(decls []syntax.Decl, body *syntax.Cmd, in *env) *tree.C
 	}
 	var local *tree.Var
 	var initial *tree.Expr
-	switch decl := decls[0]; {
+	decl := decls[0]
+	rest := func() *tree.Cmd { return c.locals(decls[1:], body, c.bind(decl, local.Expr(), in)) }
+	switch {
+	case decl.Init == nil && c.isDrawn(decl, in):
+		whole := c.keyed(c.collection(decl.Among, in))
+		local = c.newVar(decl.Name, whole.Type.Key)
+		return guardedBy(&tree.Cmd{Verb: tree.Pick, Pos: decl.Pos, Var: local, Expr: whole}, rest())
 	case decl.Init == nil:
 		local = c.variable(decl)
-		rest := c.locals(decls[1:], body, in.with(local))
-		return &tree.Cmd{Verb: tree.Choose, Pos: decl.Pos, Vars: []*tree.Var{local}, Parts: []*tree.Cmd{rest}}
+		return &tree.Cmd{Verb: tree.Choose, Pos: decl.Pos, Vars: []*tree.Var{local}, Parts: []*tree.Cmd{rest()}}
 	case isKnot(decl) && !c.bound(decl.Text, in):
 		local = c.variable(decl)
 		initial = c.tie(local, decl, in)
-	case decl.Type != nil:
+	case decl.Type != nil || decl.Among != nil:
 		local = c.variable(decl)
 		initial = c.exprAs(decl.Init, in, local.Type)
 	default:
 		local, initial = c.inferred(decl, in)
+		if local.Type.Ranged && !local.Type.IsEnum() && body.Assigns(decl.Text) {
+			local.Type = types.IntType // nobody has said that it keeps to the range of its first value
+		}
 	}
-	return tree.Then(unit(local.Pos, tree.Assignment(local, initial)), c.locals(decls[1:], body, in.with(local)))
+	return tree.Then(unit(local.Pos, tree.Assignment(local, initial)), rest())
+}
+
+// guardedBy puts the choice of VAR x :IN s before a command. It is one with the guard or the brackets that come
+// next, so that a thread does not settle on a member which those rule out.
+func guardedBy(pick, c *tree.Cmd) *tree.Cmd {
+	within := func(part *tree.Cmd) *tree.Cmd { return guardedBy(pick, part) }
+	switch {
+	case c.Verb == tree.Sequence && len(c.Parts) > 0:
+		return tree.Then(within(c.Parts[0]), tree.Then(c.Parts[1:]...))
+	case c.Verb == tree.Either || c.Verb == tree.Atomic:
+		return c.Map(within)
+	case c.Guards:
+		return guardUnit(pick.Pos, tree.Then(pick, c.Parts[0]))
+	}
+	return tree.Then(guardUnit(pick.Pos, pick), c)
 }
 
 func (c *checker) ret(written *syntax.Cmd, in *env) *tree.Cmd {
@@ -130,57 +161,4 @@ func (c *checker) callCommand(e *syntax.Expr, in *env) *tree.Cmd {
 	}
 	call := c.call(e, in)
 	return &tree.Cmd{Verb: tree.Call, Pos: e.Pos, Routine: call.Routine, Args: call.Args}
-}
-
-// assignment makes a change to a part of a variable into an assignment to the whole.
-func (c *checker) assignment(written *syntax.Cmd, in *env) *tree.Cmd {
-	var setup []*tree.Cmd
-	place := c.settled(c.expr(written.Place, in, nil), &setup)
-	changed := c.once(c.exprAs(written.Expr, in, place.Type), &setup)
-	for depth := 0; place.Op != tree.Read; place = place.Args[0] {
-		if depth++; depth > MaxPlace {
-			c.fail(written.Place.Pos, "this is past the limit on a place's selectors, %d", MaxPlace)
-		}
-		if !slices.Contains([]tree.Op{tree.Apply, tree.Deref, tree.At, tree.Field, tree.Convert}, place.Op) {
-			c.fail(written.Place.Pos, "this cannot be assigned to; a place is a variable, f(x), r.field or r^")
-		}
-		whole := place.Args[0]
-		switch place.Op {
-		case tree.Apply, tree.Deref:
-			changed = tree.NewExpr(tree.Define, whole.Type, whole, place.Args[1], changed)
-		case tree.At:
-			changed = tree.NewExpr(tree.SetAt, whole.Type, whole, place.Args[1], changed)
-		case tree.Field:
-			changed = tree.NewExpr(tree.SetField, whole.Type, whole, changed)
-			changed.Index = place.Index
-		default:
-			changed = c.convert(changed, whole.Type)
-		}
-	}
-	if place.Var.Const {
-		c.fail(written.Place.Pos, "%s is a CONST, and cannot be assigned to", place.Var.Name)
-	}
-	assign := &tree.Cmd{Verb: tree.Assign, Pos: written.Pos, Var: place.Var, Expr: changed}
-	return tree.Then(append(setup, assign)...)
-}
-
-// settled returns a place whose calls have been made, as they must happen once though the place is used twice.
-func (c *checker) settled(place *tree.Expr, setup *[]*tree.Cmd) *tree.Expr {
-	switch place.Op {
-	case tree.Apply, tree.Deref, tree.At:
-		return place.With(c.settled(place.Args[0], setup), c.once(place.Args[1], setup))
-	case tree.Field, tree.Convert:
-		return place.With(c.settled(place.Args[0], setup))
-	}
-	return place
-}
-
-// once evaluates an expression ahead if it calls or allocates.
-func (c *checker) once(e *tree.Expr, setup *[]*tree.Cmd) *tree.Expr {
-	if e.Pure() {
-		return e
-	}
-	temporary := &tree.Var{Pos: e.Pos, Type: e.Type}
-	*setup = append(*setup, tree.Assignment(temporary, e))
-	return temporary.Expr()
 }

@@ -55,3 +55,36 @@ func (c *checker) narrow(e *tree.Expr, operator string, kinds ...types.Kind) *tr
 	}
 	return c.convert(e, fitting[0])
 }
+
+// soleMember is the one member of a type, which may be nil, that is of one of some kinds, or else the zero type.
+func soleMember(t *types.Type, kinds ...types.Kind) *types.Type {
+	if fitting := membersOfKind(t, kinds...); len(fitting) == 1 {
+		return fitting[0]
+	}
+	return &types.Type{}
+}
+
+// widened makes an expression fit a type, which may be nil, if all its values can.
+func (c *checker) widened(e *tree.Expr, to *types.Type) *tree.Expr {
+	if to == nil || !includes(to, e.Type) {
+		return e
+	}
+	return c.convert(e, to)
+}
+
+// wider is a type with the members of two others.
+func wider(a, b *types.Type) *types.Type {
+	switch {
+	case includes(a, b):
+		return a
+	case includes(b, a):
+		return b
+	}
+	common := &types.Type{Kind: types.Union, Parts: slices.Clone(tree.Members(a))}
+	for _, member := range tree.Members(b) {
+		if common.Member(member) < 0 {
+			common.Parts = append(common.Parts, member)
+		}
+	}
+	return common
+}

@@ -7,26 +7,27 @@ import (
 	"bmc/system/source"
 )
 
-// env is the locals in reach, the innermost first, and the routine that they are in, if any.
+// env is the local names in reach, the innermost first, and the routine that they are in, if any.
 type env struct {
-	outer   *env
-	local   *tree.Var
+	outer *env
+	name  string
+	// meaning reads a variable or a part of one. It is nil where no name is left.
+	meaning *tree.Expr
 	routine *tree.Routine
 	// infer says that the routine's result takes the type of the first value that it returns.
 	infer bool
 }
 
-func (e *env) with(locals ...*tree.Var) *env {
-	for _, local := range locals {
-		e = &env{e, local, e.routine, e.infer}
-	}
-	return e
+func (e *env) with(local *tree.Var) *env { return e.naming(local.Name, local.Expr()) }
+
+func (e *env) naming(name string, meaning *tree.Expr) *env {
+	return &env{e, name, meaning, e.routine, e.infer}
 }
 
-func (e *env) find(name string) *tree.Var {
-	for ; e.local != nil; e = e.outer {
-		if e.local.Name == name {
-			return e.local
+func (e *env) find(name string) *tree.Expr {
+	for ; e.meaning != nil; e = e.outer {
+		if e.name == name {
+			return e.meaning.With(e.meaning.Args...)
 		}
 	}
 	return nil
@@ -34,7 +35,7 @@ func (e *env) find(name string) *tree.Var {
 
 func (c *checker) bound(name string, in *env) bool {
 	_, isWord := words[name]
-	return isWord || in.find(name) != nil || c.globals[name] != nil || c.routines[name] != nil
+	return isWord || in.find(name) != nil || c.globals[name] != nil || c.routines[name] != nil || c.enums[name] != nil
 }
 
 // variable makes a variable for a declaration without looking at its initialiser.
@@ -48,16 +49,6 @@ func (c *checker) newVar(name syntax.Name, t *types.Type) *tree.Var {
 	}
 	c.limitParts(t, name.Pos)
 	return &tree.Var{Name: name.Text, Pos: name.Pos, Type: t}
-}
-
-func (c *checker) variables(decls []syntax.Decl) []*tree.Var {
-	fresh := c.unique("name")
-	vars := make([]*tree.Var, len(decls))
-	for i, decl := range decls {
-		fresh(decl.Name)
-		vars[i] = c.variable(decl)
-	}
-	return vars
 }
 
 // inferred makes a variable that takes the type of its initialiser, and returns that too.
@@ -93,9 +84,14 @@ func (c *checker) declareGlobal(global syntax.Global) {
 	}
 	c.globals[global.Text] = &entity[*tree.Var]{name: global.Name, make: func() *tree.Var {
 		var v *tree.Var
-		if global.Type != nil || global.Init == nil || isKnot(global.Decl) {
+		switch {
+		case c.isDrawn(global.Decl, &env{}) && global.Init == nil:
+			initial := some(c.asSet(c.collection(global.Among, &env{})))
+			v = c.newVar(global.Name, initial.Type)
+			c.program.Initialisers[v] = tree.Assignment(v, initial)
+		case global.Type != nil || global.Among != nil || global.Init == nil || isKnot(global.Decl):
 			v = c.variable(global.Decl)
-		} else {
+		default:
 			var initial *tree.Expr
 			v, initial = c.inferred(global.Decl, &env{})
 			c.program.Initialisers[v] = tree.Assignment(v, initial)
@@ -125,7 +121,10 @@ func (c *checker) defineGlobal(global syntax.Global) {
 // signature makes a routine that can be called. It checks the body only if the result's type depends on it.
 func (c *checker) signature(written *syntax.Routine) *tree.Routine {
 	r := &tree.Routine{Name: written.Text, Pos: written.Pos, Kind: tree.RoutineKind(written.Keyword)}
-	r.Params = c.variables(written.Params)
+	binders, _ := c.binders(written.Params, &env{})
+	for _, binder := range binders {
+		r.Params = append(r.Params, binder.Var)
+	}
 	for _, exception := range written.Raises {
 		r.Declared = append(r.Declared, exception.Text)
 	}
@@ -133,7 +132,7 @@ func (c *checker) signature(written *syntax.Routine) *tree.Routine {
 		r.Result = c.typeOf(written.Result)
 	} else if written.Body.ReturnsValue() && (written.Body.Kind != syntax.Bare || r.Kind == tree.Func || !c.isCall(written.Body.Expr, &env{})) {
 		c.routines[r.Name].value = r
-		c.body(r, written.Body, true)
+		c.body(r, written, true)
 	}
 	return r
 }
@@ -154,17 +153,23 @@ func (c *checker) defineRoutine(written *syntax.Routine) {
 	}
 	r := c.routine(written.Name)
 	if r.Body == nil {
-		c.body(r, written.Body, false)
+		c.body(r, written, false)
 	}
 	c.program.Routines = append(c.program.Routines, r)
 }
 
-func (c *checker) body(r *tree.Routine, body *syntax.Cmd, infer bool) {
+func (c *checker) body(r *tree.Routine, written *syntax.Routine, infer bool) {
+	body := written.Body
 	if body.Kind == syntax.Bare && (infer || r.Result != nil) {
 		body = &syntax.Cmd{Kind: syntax.Return, Pos: body.Pos, Expr: body.Expr}
 	}
 	errors := c.errors
-	r.Body = c.command(body, (&env{routine: r, infer: infer}).with(r.Params...))
+	in, guard := c.parameters(written.Params, r.Params, &env{routine: r, infer: infer})
+	if r.Body = c.command(body, in); guard != nil && r.Body.Verb == tree.Atomic {
+		r.Body.Parts[0] = tree.Then(guard, r.Body.Parts[0])
+	} else if guard != nil {
+		r.Body = tree.Then(guard, r.Body)
+	}
 	if c.errors > errors && infer {
 		panic(abandoned{})
 	}

@@ -34,7 +34,7 @@ func (c *checker) expr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 func (c *checker) bareExpr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	switch e.Kind {
 	case syntax.Ident:
-		return c.name(e, in)
+		return c.name(e, in, hint)
 	case syntax.Number:
 		return c.literal(e.Pos, types.IntType, e.Value)
 	case syntax.String:
@@ -52,6 +52,9 @@ func (c *checker) bareExpr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr
 		if e.IsNew() {
 			return c.allocation(e, in, hint)
 		}
+		if c.namesType(e.Args[0], in) {
+			return c.qualified(e)
+		}
 		return c.selection(e, c.selected(e, in))
 	case syntax.Apply:
 		return c.application(e, in)
@@ -60,16 +63,32 @@ func (c *checker) bareExpr(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr
 		return tree.NewExpr(tree.Deref, ref.Type.Elem, c.heapOf(ref.Type, e.Pos).Expr(), ref)
 	case syntax.Quantifier:
 		return c.quantifier(e, in)
+	case syntax.Tuple:
+		return c.tuple(e.Args, in, hint)
+	case syntax.Lambda:
+		return c.lambda(e, in, hint)
+	case syntax.Comprehension:
+		return c.comprehension(e, in, hint)
+	case syntax.At:
+		return c.whereabouts(e, in)
 	}
 	return c.braces(e, in, hint)
 }
 
-func (c *checker) name(e *syntax.Expr, in *env) *tree.Expr {
+// namesType reports whether an expression is the name of a type and of no value.
+func (c *checker) namesType(e *syntax.Expr, in *env) bool {
+	return e.Kind == syntax.Ident && c.types[e.Text] != nil && !c.bound(e.Text, in)
+}
+
+func (c *checker) name(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	if word, isWord := words[e.Text]; isWord {
 		return c.literal(e.Pos, word.typ, word.number)
 	}
 	if local := in.find(e.Text); local != nil {
-		return local.Expr()
+		return local
+	}
+	if c.globals[e.Text] == nil && c.enums[e.Text] != nil {
+		return c.enumerated(e, hint)
 	}
 	if c.globals[e.Text] == nil {
 		c.unknown(e, in)
@@ -82,7 +101,7 @@ func (c *checker) unknown(e *syntax.Expr, in *env) {
 	case c.routines[e.Text] != nil:
 		c.fail(e.Pos, "%s", syntax.Outside("a routine as a value", "call it, as in "+e.Text+"(…)"))
 	case c.types[e.Text] != nil:
-		c.fail(e.Pos, "%s is a type, not a value", e.Text)
+		c.fail(e.Pos, "%s is a type, not a value; the set of its values is %s.all", e.Text, e.Text)
 	case message != "":
 		c.fail(e.Pos, "%s", message)
 	}
@@ -90,9 +109,9 @@ func (c *checker) unknown(e *syntax.Expr, in *env) {
 }
 
 func (c *checker) names(in *env) []string {
-	names := slices.Concat(namesIn(c.globals), namesIn(c.routines), namesIn(words))
-	for ; in.local != nil; in = in.outer {
-		names = append(names, in.local.Name)
+	names := slices.Concat(namesIn(c.globals), namesIn(c.routines), namesIn(words), namesIn(c.enums))
+	for ; in.meaning != nil; in = in.outer {
+		names = append(names, in.name)
 	}
 	return names
 }
@@ -108,7 +127,7 @@ func (c *checker) is(e *syntax.Expr, in *env) *tree.Expr {
 			test.Members = append(test.Members, i)
 		}
 	}
-	if t.Has(func(part *types.Type) bool { return part.Ranged }) {
+	if t.Has(func(part *types.Type) bool { return part.Ranged || part.Natural }) {
 		test.Within = t
 	}
 	return test
@@ -144,20 +163,24 @@ func (c *checker) selection(e *syntax.Expr, operand *tree.Expr) *tree.Expr {
 	}
 	op, isMethod := sequenceMethods[e.Text]
 	switch {
+	case op == tree.Size && operand.Type.Kind == types.Func:
+		return size(c.asSet(operand))
 	case op == tree.Size:
-		return tree.NewExpr(op, types.IntType, c.narrow(operand, ".size", types.Seq, types.Set))
+		return size(c.narrow(operand, ".size", types.Seq, types.Set))
+	case slices.Contains(derivedMethods, e.Text) && operand.Type.Kind != types.Record:
+		return c.derived(e.Text, operand)
 	case !isMethod && offered != nil:
 		c.fail(e.Pos, "%v has no field %s%s", operand.Type, e.Text, source.DidYouMean(e.Text, offered))
 	case !isMethod:
-		c.fail(e.Pos, "%s%s", syntax.Outside("the method ."+e.Text, "there are .size .head .tail .last .reml .asSet and .new"),
-			source.DidYouMean(e.Text, namesIn(sequenceMethods)))
+		c.fail(e.Pos, "%s%s", syntax.Outside("the method ."+e.Text, "there are .size .head .tail .last .reml .asSet .dom .rng .max .min .choose and .new"),
+			source.DidYouMean(e.Text, append(namesIn(sequenceMethods), derivedMethods...)))
 	}
 	seq := c.narrow(operand, "."+e.Text, types.Seq)
 	switch op {
 	case tree.Head, tree.Last:
 		return tree.NewExpr(op, seq.Type.Elem, seq)
 	case tree.AsSet:
-		return tree.NewExpr(op, &types.Type{Kind: types.Set, Key: seq.Type.Elem}, seq)
+		return c.asSet(seq)
 	}
 	return tree.NewExpr(op, seq.Type, seq)
 }
@@ -167,10 +190,7 @@ func (c *checker) field(e *syntax.Expr, operand *tree.Expr, records []*types.Typ
 		c.fail(e.Pos, "both %v and %v have a field %s; first give the value to a variable of one of them",
 			records[0], records[1], e.Text)
 	}
-	index := slices.Index(records[0].Fields, e.Text)
-	field := tree.NewExpr(tree.Field, records[0].Parts[index], c.convert(operand, records[0]))
-	field.Index = index
-	return field
+	return fieldOf(c.convert(operand, records[0]), slices.Index(records[0].Fields, e.Text))
 }
 
 // allocation checks x.new. Its type is the REF that the context wants, or else a declared one that can hold x.
@@ -209,9 +229,12 @@ func (c *checker) isCall(e *syntax.Expr, in *env) bool {
 }
 
 func (c *checker) call(e *syntax.Expr, in *env) *tree.Expr {
-	r, args := c.routine(syntax.Name{Text: e.Args[0].Text, Pos: e.Pos}), e.Args[1:]
+	return c.invocation(e.Pos, c.routine(syntax.Name{Text: e.Args[0].Text, Pos: e.Pos}), e.Args[1:], in)
+}
+
+func (c *checker) invocation(pos source.Pos, r *tree.Routine, args []*syntax.Expr, in *env) *tree.Expr {
 	if len(args) != len(r.Params) {
-		c.fail(e.Pos, "%s takes %s, not %d", r.Name, plural(len(r.Params), "argument"), len(args))
+		c.fail(pos, "%s takes %s, not %d", r.Name, plural(len(r.Params), "argument"), len(args))
 	}
 	call := &tree.Expr{Op: tree.Invoke, Type: r.Result, Routine: r}
 	for i, arg := range args {
@@ -228,25 +251,23 @@ func (c *checker) application(e *syntax.Expr, in *env) *tree.Expr {
 		}
 		return call
 	}
-	f := c.narrow(c.expr(e.Args[0], in, nil), "an argument", types.Func, types.Seq)
-	if len(e.Args) != 2 {
-		c.fail(e.Pos, "%v takes 1 argument, not %d", f.Type, len(e.Args)-1)
+	f := c.expr(e.Args[0], in, nil)
+	if f.Type.IsTuple() {
+		return c.component(e, f)
+	}
+	f = c.narrow(f, "an argument", types.Func, types.Seq)
+	arity, given := 1, len(e.Args)-1
+	if f.Type.Kind == types.Func && f.Type.Key.IsTuple() {
+		arity = len(f.Type.Key.Parts)
+	}
+	if given != 1 && given != arity {
+		c.fail(e.Pos, "%v takes %s, not %d", f.Type, plural(arity, "argument"), given)
+	}
+	if given > 1 {
+		return tree.NewExpr(tree.Apply, f.Type.Elem, f, c.tuple(e.Args[1:], in, f.Type.Key))
 	}
 	if f.Type.Kind == types.Seq {
 		return tree.NewExpr(tree.At, f.Type.Elem, f, c.exprAs(e.Args[1], in, types.IntType))
 	}
 	return tree.NewExpr(tree.Apply, f.Type.Elem, f, c.exprAs(e.Args[1], in, f.Type.Key))
-}
-
-func (c *checker) quantifier(e *syntax.Expr, in *env) *tree.Expr {
-	vars, op := c.variables(e.Decls), tree.All
-	if e.Text == "EXISTS" {
-		op = tree.Exists
-	}
-	body := c.exprAs(e.Args[0], in.with(vars...), types.BoolType)
-	for _, v := range slices.Backward(vars) {
-		body = tree.Formula(op, body)
-		body.Binder.Var = v
-	}
-	return body
 }

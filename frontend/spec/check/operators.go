@@ -17,10 +17,14 @@ func not(e *tree.Expr) *tree.Expr { return tree.Formula(tree.Not, e) }
 func (c *checker) binary(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	truth := func(side int) *tree.Expr { return c.exprAs(e.Args[side], in, types.BoolType) }
 	switch e.Text {
-	case `/\`:
-		return tree.Formula(tree.And, truth(0), truth(1))
-	case `\/`:
-		return tree.Formula(tree.Or, truth(0), truth(1))
+	case `/\`, `\/`:
+		return c.connective(e, in, hint)
+	case "=>":
+		return when(truth(0), c.expr(e.Args[1], in, hint))
+	case "[*]":
+		return c.otherwise(e, in, hint)
+	case "..":
+		return c.numbers(c.exprAs(e.Args[0], in, types.IntType), c.exprAs(e.Args[1], in, types.IntType))
 	case "==>":
 		return tree.Formula(tree.Or, not(truth(0)), truth(1))
 	case "=":
@@ -32,7 +36,10 @@ func (c *checker) binary(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	case "IN":
 		return c.membership(e, in)
 	case "!":
-		f := c.narrow(c.expr(e.Args[0], in, nil), "!", types.Func)
+		f := c.narrow(c.expr(e.Args[0], in, nil), "!", types.Func, types.Seq)
+		if f.Type.Kind == types.Seq {
+			f = c.derived("dom", f)
+		}
 		return tree.Formula(tree.Has, f, c.exprAs(e.Args[1], in, f.Type.Key))
 	case "++":
 		return c.appended(e, in, hint)
@@ -42,12 +49,15 @@ func (c *checker) binary(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	return c.combination(e, in, hint)
 }
 
-// needsContext reports whether an expression is made of braces that do not say what they are.
+// needsContext reports whether an expression is made of braces or tuples that do not say what they are.
 func needsContext(e *syntax.Expr) bool {
-	if e.Kind == syntax.Binary && setOperators[e.Text] != 0 {
+	if e.Kind == syntax.Binary && (setOperators[e.Text] != 0 || e.Text == "[*]") {
 		return needsContext(e.Args[1]) && needsContext(e.Args[0])
 	}
-	return isBareBraces(e) || e.Kind == syntax.Binary && e.Text == "++" && needsContext(e.Args[0])
+	if e.Kind == syntax.Binary && e.Text == "=>" {
+		return needsContext(e.Args[1])
+	}
+	return isBareBraces(e) || e.Kind == syntax.Tuple || e.Kind == syntax.Binary && e.Text == "++" && needsContext(e.Args[0])
 }
 
 // operands checks both sides of an operator, giving each the other's type as its context.
@@ -63,21 +73,10 @@ func (c *checker) operands(e *syntax.Expr, in *env, hint *types.Type) (left, rig
 // equality compares in the wider type, so that a union is unequal to a member that it is not.
 func (c *checker) equality(e *syntax.Expr, in *env) *tree.Expr {
 	left, right := c.operands(e, in, nil)
-	common := left.Type
-	switch {
-	case !overlap(left.Type, right.Type):
+	if !overlap(left.Type, right.Type) {
 		c.mismatch(e.Pos, []*types.Type{left.Type, right.Type}, "%v cannot be compared with %v", left.Type, right.Type)
-	case includes(left.Type, right.Type):
-	case includes(right.Type, left.Type):
-		common = right.Type
-	default:
-		common = &types.Type{Kind: types.Union, Parts: append([]*types.Type{}, left.Type.Parts...)}
-		for _, member := range right.Type.Parts {
-			if common.Member(member) < 0 {
-				common.Parts = append(common.Parts, member)
-			}
-		}
 	}
+	common := wider(left.Type, right.Type)
 	return tree.Formula(tree.Equal, c.convert(left, common), c.convert(right, common))
 }
 
@@ -104,16 +103,54 @@ func (c *checker) ordering(e *syntax.Expr, in *env) *tree.Expr {
 }
 
 func (c *checker) membership(e *syntax.Expr, in *env) *tree.Expr {
+	if bounds := e.Args[1].AsRange(); bounds != nil {
+		within := func(n *tree.Expr) *tree.Expr {
+			return tree.Formula(tree.And, atMost(c.exprAs(bounds.Low, in, types.IntType), n), atMost(n, c.exprAs(bounds.High, in, types.IntType)))
+		}
+		n := c.exprAs(e.Args[0], in, types.IntType)
+		if n.Op == tree.Read {
+			return within(n)
+		}
+		return let(n, within)
+	}
 	if needsContext(e.Args[1]) {
 		member := c.expr(e.Args[0], in, nil)
-		return tree.Formula(tree.Has, c.exprAs(e.Args[1], in, &types.Type{Kind: types.Set, Key: member.Type}), member)
+		return tree.Formula(tree.Has, c.exprAs(e.Args[1], in, setOf(member.Type)), member)
 	}
-	set := c.expr(e.Args[1], in, nil)
-	if set.Type.Kind == types.Seq {
-		c.fail(set.Pos, "IN needs a set, and this is a sequence; write .asSet after it")
-	}
-	set = c.narrow(set, "IN", types.Set)
+	set := c.keyed(c.collection(e.Args[1], in))
 	return tree.Formula(tree.Has, set, c.exprAs(e.Args[0], in, set.Type.Key))
+}
+
+// connective checks /\ and \/, which between sets are intersection and union.
+func (c *checker) connective(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
+	onTruths, onSets := tree.And, tree.Intersection
+	if e.Text == `\/` {
+		onTruths, onSets = tree.Or, tree.Union
+	}
+	left, right := c.operands(e, in, hint)
+	if left.Type.Kind == types.Set {
+		return tree.NewExpr(onSets, left.Type, left, c.convert(right, left.Type))
+	}
+	return tree.Formula(onTruths, c.convert(left, types.BoolType), c.convert(right, types.BoolType))
+}
+
+// otherwise checks a [*] b. Its type has the values of both, but two types with nothing in common need a context
+// that wants both, or one of them must be nil.
+func (c *checker) otherwise(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
+	var first, second *tree.Expr
+	if hint == nil {
+		first, second = c.operands(e, in, nil)
+	} else {
+		first, second = c.widened(c.expr(e.Args[0], in, hint), hint), c.widened(c.expr(e.Args[1], in, hint), hint)
+	}
+	if !overlap(first.Type, second.Type) && first.Type.Kind != types.Null && second.Type.Kind != types.Null {
+		c.mismatch(e.Pos, []*types.Type{first.Type, second.Type}, "one side of this [*] is %v, and the other %v", first.Type, second.Type)
+	}
+	t := wider(first.Type, second.Type)
+	if t.Kind == types.Int && !t.IsEnum() && first.Type != second.Type {
+		t = types.IntType
+	}
+	return tree.NewExpr(tree.Otherwise, t, c.convert(first, t), c.convert(second, t))
 }
 
 func (c *checker) appended(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
@@ -141,6 +178,8 @@ func (c *checker) combination(e *syntax.Expr, in *env, hint *types.Type) *tree.E
 	}
 	left = c.alike(e, left, right, kinds...)
 	switch t := left.Type; {
+	case t.IsEnum():
+		c.fail(e.Pos, "%s does not apply to %v", e.Text, t)
 	case t.Kind == types.Int:
 		return tree.NewExpr(arithmetic[e.Text], types.IntType, left, c.convert(right, types.IntType))
 	case t.Kind == types.Set && !overlap(t, right.Type) && overlap(t.Key, right.Type):

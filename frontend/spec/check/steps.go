@@ -68,6 +68,51 @@ func (c *checker) action(step syntax.Step) *tree.Routine {
 	return action
 }
 
+func (c *checker) threads() {
+	fresh := c.unique("thread")
+	for _, written := range c.module.Threads {
+		fresh(written.Name)
+		c.attempt(func() {
+			thread := &tree.Thread{Name: written.Text, Family: written.Text, Pos: written.Pos, Conduct: tree.Conduct{Fairness: tree.Weak}}
+			thread.Params = c.threadParams(written)
+			in, _ := c.parameters(written.Params, thread.Params, &env{})
+			thread.Body = c.command(written.Body, in)
+			c.program.Threads = append(c.program.Threads, thread)
+		})
+	}
+}
+
+func (c *checker) threadParams(thread syntax.Thread) []*tree.Var {
+	var params []*tree.Var
+	binders, _ := c.binders(thread.Params, &env{})
+	for _, binder := range binders {
+		if binder.Drawn || binder.Var.Type.HasRef() {
+			c.fail(binder.Var.Pos, "there is a thread for each value of %s, so it needs a type, and one without REFs", binder.Var.Name)
+		}
+		binder.Var.Const, params = true, append(params, binder.Var)
+	}
+	return params
+}
+
+// whereabouts checks T AT label and T(x) AT label.
+func (c *checker) whereabouts(e *syntax.Expr, in *env) *tree.Expr {
+	name, args := e.Args[0], []*syntax.Expr(nil)
+	if name.Kind == syntax.Apply {
+		name, args = name.Args[0], name.Args[1:]
+	}
+	threads := map[string]syntax.Thread{}
+	for _, thread := range c.module.Threads {
+		threads[thread.Text] = thread
+	}
+	thread, found := threads[name.Text]
+	if !found || name.Kind != syntax.Ident {
+		c.fail(name.Pos, "expected a thread before AT%s", source.DidYouMean(name.Text, namesIn(threads)))
+	}
+	f := &tree.Routine{Name: name.Text, Pos: e.Pos, Kind: tree.Func, Params: c.threadParams(thread), Result: types.BoolType, Body: tree.NewCmd(tree.Fail)}
+	c.program.Whereabouts = append(c.program.Whereabouts, tree.Whereabouts{Routine: f, Family: name.Text, Label: e.Text})
+	return c.invocation(name.Pos, f, args, in)
+}
+
 // conduct applies FAIR and NEVER.
 func (c *checker) conduct() {
 	named := map[string][]*tree.Conduct{}

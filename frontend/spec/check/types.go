@@ -13,8 +13,11 @@ import (
 )
 
 // familiarTypes has advice for names that are built into other dialects.
-var familiarTypes = map[string]string{
-	"nat": "; for numbers write Int, or a range such as 0 .. 7", "integer": "; did you mean Int?", "boolean": "; did you mean Bool?",
+var familiarTypes = map[string]string{"nat": "; did you mean Nat?", "integer": "; did you mean Int?", "boolean": "; did you mean Bool?"}
+
+// laterTypes has the built-in types whose names a module may declare for types of its own.
+var laterTypes = map[string]*types.Type{
+	"String": types.StringType, "Null": types.NullType, "Nat": {Kind: types.Int, Name: "Nat", Natural: true},
 }
 
 func (c *checker) declareTypes() {
@@ -55,7 +58,12 @@ func (c *checker) declareTypes() {
 	}
 	declared := namesIn(c.types)
 	c.module.EachType(func(t *syntax.Type) {
-		if t.Kind == syntax.NamedType && c.types[t.Name] == nil {
+		if t.Kind == syntax.EnumType {
+			for _, value := range t.Fields {
+				c.enums[value.Text] = append(c.enums[value.Text], t)
+			}
+		}
+		if t.Kind == syntax.NamedType && c.types[t.Name] == nil && laterTypes[t.Name] == nil {
 			hint := cmp.Or(familiarTypes[strings.ToLower(t.Name)], source.DidYouMean(t.Name, declared))
 			c.undeclared[t.Name] = opaque(syntax.Name{Text: t.Name, Pos: t.Pos}, 1, "never declared", hint)
 			c.limitDeclarations(t.Pos)
@@ -102,6 +110,9 @@ func (c *checker) build(written *syntax.Type) *types.Type {
 	t := &types.Type{}
 	switch written.Kind {
 	case syntax.NamedType:
+		if c.types[written.Name] == nil {
+			return c.undeclaredType(written)
+		}
 		return resolve(c, c.types[written.Name], written.Pos, "a type may recur only through REF")
 	case syntax.RangeType:
 		t.Kind, t.Ranged = types.Int, true
@@ -123,6 +134,19 @@ func (c *checker) build(written *syntax.Type) *types.Type {
 			fresh(field.Name)
 			t.Fields, t.Parts = append(t.Fields, field.Text), append(t.Parts, c.build(c.written(field)))
 		}
+	case syntax.TupleType:
+		var parts []*types.Type
+		for _, part := range written.Args {
+			parts = append(parts, c.build(part))
+		}
+		t = types.Tuple(parts...)
+	case syntax.EnumType:
+		t.Kind, t.Ranged, t.High = types.Int, true, int64(len(written.Fields)-1)
+		fresh := c.unique("value")
+		for _, value := range written.Fields {
+			fresh(value.Name)
+			t.Fields = append(t.Fields, value.Text)
+		}
 	case syntax.UnionType:
 		t.Kind = types.Union
 		for _, member := range written.Args {
@@ -132,6 +156,14 @@ func (c *checker) build(written *syntax.Type) *types.Type {
 	}
 	c.limitParts(t, written.Pos)
 	return t
+}
+
+// undeclaredType resolves a name that the module does not declare, and that is not opaque on that account.
+func (c *checker) undeclaredType(written *syntax.Type) *types.Type {
+	if laterTypes[written.Name] == nil {
+		c.fail(written.Pos, "there is no type %s%s", written.Name, source.DidYouMean(written.Name, namesIn(c.types)))
+	}
+	return laterTypes[written.Name]
 }
 
 func (c *checker) limitParts(t *types.Type, pos source.Pos) {
@@ -170,6 +202,19 @@ func (c *checker) heapOf(ref *types.Type, use source.Pos) *tree.Var {
 func (c *checker) written(decl syntax.Decl) *syntax.Type {
 	if decl.Type != nil {
 		return decl.Type
+	}
+	if decl.Among != nil {
+		if decl.Among.AsRange() == nil {
+			c.fail(decl.Among.Pos, "%s needs a type here, such as IN lo .. hi, and not a collection", decl.Text)
+		}
+		return decl.Among.AsRange()
+	}
+	if decl.Parts != nil {
+		tuple := &syntax.Type{Kind: syntax.TupleType, Pos: decl.Pos}
+		for _, part := range decl.Parts {
+			tuple.Args = append(tuple.Args, c.written(part))
+		}
+		return tuple
 	}
 	t := c.namesake(decl.Name)
 	if t == nil {

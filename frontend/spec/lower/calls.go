@@ -85,8 +85,22 @@ func (h *hoister) expr(e *tree.Expr) *tree.Expr {
 		return result.Expr()
 	case e.Op == tree.New:
 		return h.allocate(e)
-	case e.Op == tree.All || e.Op == tree.Exists:
+	case e.Op == tree.All || e.Op == tree.Exists || e.Op == tree.Collect:
 		return h.quantifier(e)
+	case e.Op == tree.Let:
+		h.add(tree.Assignment(e.Var, h.expr(e.Args[0])))
+		return h.expr(e.Args[1])
+	case e.Op == tree.When:
+		h.add(h.guard(e.Args[0]))
+		return h.expr(e.Args[1])
+	case e.Op == tree.Otherwise:
+		result := temporary(e)
+		h.add(h.calls(tree.NewCmd(tree.Else, tree.Assignment(result, e.Args[0]), tree.Assignment(result, e.Args[1])), false))
+		return result.Expr()
+	case e.Op == tree.Some:
+		member := temporary(e)
+		h.add(&tree.Cmd{Verb: tree.Pick, Pos: e.Pos, Var: member, Expr: h.expr(e.Args[0])})
+		return member.Expr()
 	case (e.Op == tree.And || e.Op == tree.Or) && !e.Args[1].Pure():
 		return h.shortCircuit(e)
 	case e.Op == tree.Deref: // the heap is read after its REF is found
@@ -107,20 +121,35 @@ func (h *hoister) shortCircuit(e *tree.Expr) *tree.Expr {
 }
 
 func (h *hoister) quantifier(e *tree.Expr) *tree.Expr {
-	body := e.Args[0]
-	var inner []*tree.Var
-	for ; body.Op == e.Op; body = body.Args[0] {
-		inner = append(inner, body.Binder.Var)
-	}
 	quantifier := e.With()
-	quantifier.Binder.Among = among(e.Op, e.Binder.Var, inner, body)
-	if e.Pure() {
+	if e.Binder.Drawn {
+		quantifier.Binder.Among = h.expr(e.Binder.Among)
+	} else {
+		quantifier.Binder.Among = candidatesOf(e)
+	}
+	if e.Op != tree.Collect && e.Args[0].Pure() {
 		return quantifier.With(h.expr(e.Args[0]))
 	}
 	result := temporary(e)
 	truth := h.calls(&tree.Cmd{Verb: tree.Return, Pos: e.Pos, Expr: e.Args[0]}, false)
 	h.add(&tree.Cmd{Verb: tree.Quantify, Pos: e.Pos, Var: result, Expr: quantifier, Parts: []*tree.Cmd{truth}})
 	return result.Expr()
+}
+
+// candidatesOf finds a collection with every value of a variable that matters to its quantifier or Collect, or nil.
+func candidatesOf(e *tree.Expr) *tree.Expr {
+	body := e.Args[0]
+	var inner []*tree.Var
+	for ; body.Op == e.Op && !body.Binder.Drawn; body = body.Args[0] {
+		inner = append(inner, body.Binder.Var)
+	}
+	if e.Op == tree.Collect && body.Op == tree.When {
+		return among(tree.Exists, e.Binder.Var, inner, body.Args[0])
+	}
+	if e.Op == tree.Collect {
+		return nil
+	}
+	return among(e.Op, e.Binder.Var, inner, body)
 }
 
 // allocate takes the next cell of a heap. To tie a knot it does so before it evaluates the content.

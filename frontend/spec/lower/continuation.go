@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"bmc/frontend/spec/tree"
+	"bmc/system/source"
 )
 
 // returning is the exception that stands for RET within a thread. No name in the source can be spelt so.
@@ -12,9 +13,11 @@ const returning = "RET"
 // continuation is the work that remains for a thread, as a stack of frames. Nil is none. Equal continuations of
 // one thread are the same pointer.
 type continuation struct {
-	// At most one of these is set: a command to run next, an EXCEPT that is waiting, or a PROC in progress.
-	next, except, call *tree.Cmd
-	rest               *continuation
+	// At most one of these is set: a command to run next, an EXCEPT that is waiting, a PROC or a labelled command
+	// in progress, or the exception that has ended the thread.
+	next, except, call, label *tree.Cmd
+	fatal                     string
+	rest                      *continuation
 }
 
 func (t *threading) push(k continuation) *continuation {
@@ -53,7 +56,7 @@ func (k *continuation) unwound() *continuation {
 
 // settled drops the frames that have nothing left to do once the command within them has ended.
 func (k *continuation) settled() *continuation {
-	for k != nil && k.next == nil {
+	for k != nil && k.next == nil && k.fatal == "" {
 		k = k.rest
 	}
 	return k
@@ -69,7 +72,10 @@ func (t *threading) raised(name string, k *continuation) *continuation {
 			return t.then(k.except.Parts[1], k.rest)
 		}
 	}
-	return nil
+	if name == returning {
+		return nil
+	}
+	return t.push(continuation{fatal: name})
 }
 
 // resume is the step from a continuation. It ends normally where the thread finishes with no atomic command.
@@ -77,6 +83,7 @@ func (t *threading) resume(k *continuation) *tree.Cmd {
 	step := tree.Then()
 	for ; k != nil; k = k.rest {
 		switch {
+		case k.label != nil || k.fatal != "":
 		case k.call != nil:
 			step = t.catching(step, []string{returning}, func() *tree.Cmd { return tree.Then() })
 		case k.except != nil:
@@ -85,7 +92,33 @@ func (t *threading) resume(k *continuation) *tree.Cmd {
 			step = tree.Then(step, t.front(k.next, k.rest))
 		}
 	}
-	return t.catching(step, t.EffectsOf(step).Exceptions(), func() *tree.Cmd { return tree.Then() })
+	for _, name := range t.exceptions(step) {
+		step = t.catching(step, []string{name}, func() *tree.Cmd {
+			if name == returning {
+				return tree.Then()
+			}
+			return tree.Then(t.mark(t.origin(step, name), nil), t.yield(t.raised(name, nil)))
+		})
+	}
+	return step
+}
+
+// exceptions lists those that a command can raise, apart from those of ASSERTs, which end the whole step.
+func (t *threading) exceptions(c *tree.Cmd) []string {
+	return slices.DeleteFunc(t.EffectsOf(c).Exceptions(), tree.IsAssertion)
+}
+
+// origin is a place in a command that can raise an exception.
+func (t *threading) origin(c *tree.Cmd, exception string) source.Pos {
+	pos := t.Pos
+	c.Any(func(part *tree.Cmd) bool {
+		found := len(part.Parts) == 0 && part.Pos.File != nil && t.EffectsOf(part).Raises[exception]
+		if found {
+			pos = part.Pos
+		}
+		return found
+	})
+	return pos
 }
 
 // catching adds a handler to a command if that can raise one of some exceptions.

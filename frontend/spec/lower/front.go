@@ -31,8 +31,10 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 		return t.catching(body, c.Names, func() *tree.Cmd { return t.front(c.Parts[1], k) })
 	case tree.Unit:
 		if runsProc(c) {
-			return t.front(c.Parts[0], k)
+			return committing(c, t.front(c.Parts[0], k))
 		}
+	case tree.Label:
+		return t.labelled(c, k)
 	case tree.Call:
 		if c.Routine.Kind == tree.Proc {
 			return t.call(c, k)
@@ -41,7 +43,7 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 	if c.Verb != tree.Pick && (t.touches(c) || c.Any(callsKind(tree.AtomicProc))) {
 		return t.atomic(c, k)
 	}
-	return t.returns(c, k)
+	return committing(c, t.returns(c, k))
 }
 
 func callsKind(kind tree.RoutineKind) func(*tree.Cmd) bool {
@@ -116,7 +118,7 @@ func (t *threading) atomic(c *tree.Cmd, k *continuation) *tree.Cmd {
 // ending runs a command and, however that ends, whatever is made of the yield that is then due and of the
 // command that goes on as it would have.
 func (t *threading) ending(c *tree.Cmd, k *continuation, choose func(yield, goOn *tree.Cmd) *tree.Cmd) *tree.Cmd {
-	exceptions := t.EffectsOf(c).Exceptions()
+	exceptions := t.exceptions(c)
 	if c.CanEnd() {
 		c = tree.Then(c, choose(t.yield(k.settled()), tree.Then()))
 	}
@@ -157,7 +159,7 @@ func (t *threading) otherwise(first *tree.Cmd, rest []*tree.Cmd, k *continuation
 	return tree.NewCmd(tree.Else, preferred, t.instead(preferred, t.otherwise(rest[0], rest[1:], k), first.Pos, k))
 }
 
-// instead runs the front that is taken because another has no outcome. If finding that out took a look at a
+// instead runs the front that is taken because another has no outcome, unless the thread is committed to that. If finding that out took a look at a
 // shared variable, the step ends no later than this front does.
 func (t *threading) instead(failed, taken *tree.Cmd, pos source.Pos, k *continuation) *tree.Cmd {
 	const look = "look at a shared variable"
@@ -177,11 +179,12 @@ func (t *threading) instead(failed, taken *tree.Cmd, pos source.Pos, k *continua
 		return c.Map(probe)
 	}
 	trial := tree.NewCmd(tree.Try, probe(failed))
+	uncommitted := t.uncommitted(failed)
 	if !looks {
-		return taken
+		return tree.Then(uncommitted, taken)
 	}
 	note := tree.Then(trial, tree.Assignment(t.looked, t.truth(true)), t.mark(pos, k))
-	return tree.Then(tree.NewCmd(tree.Else, note, tree.Then()), t.ending(taken, k, t.ifLooked))
+	return tree.Then(uncommitted, tree.NewCmd(tree.Else, note, tree.Then()), t.ending(taken, k, t.ifLooked))
 }
 
 func (t *threading) ifLooked(yield, goOn *tree.Cmd) *tree.Cmd {

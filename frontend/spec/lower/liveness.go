@@ -44,7 +44,7 @@ type liveness struct {
 // before is what is live before a command, given what is live after it and at each handler around it.
 func (a *liveness) before(c *tree.Cmd, after varSet, handlers map[string]varSet) varSet {
 	switch c.Verb {
-	case tree.Sequence, tree.Atomic, tree.Unit:
+	case tree.Sequence, tree.Atomic, tree.Unit, tree.Label:
 		for i := len(c.Parts) - 1; i >= 0; i-- {
 			after = a.before(c.Parts[i], after, handlers)
 		}

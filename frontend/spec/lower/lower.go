@@ -19,6 +19,8 @@ import (
 func Program(p *tree.Program) (source.Diagnostics, bool) {
 	l := &lowering{Program: p}
 	gap := l.findIntGap()
+	l.checkLoops()
+	l.families()
 	for _, r := range slices.Concat(p.Routines, p.Actions) {
 		r.Body = l.routineBody(r)
 	}
@@ -26,15 +28,25 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		thread.Body = l.core(tree.Then(thread.Body, &tree.Cmd{Verb: tree.Return, Pos: thread.Pos}), false)
 	}
 	for _, claim := range p.Claims {
-		l.claim(claim)
+		if claim.Kind != tree.Assert {
+			l.claim(claim)
+		}
 	}
 	l.effects()
 	l.initialisation()
 	l.checkEffects()
 	l.markShared()
+	l.assertions()
+	var threads []*threading
 	for _, thread := range p.Threads {
-		l.thread(thread)
+		threads = append(threads, l.thread(thread))
 	}
+	if l.failed {
+		return l.diagnostics, false
+	}
+	l.handles(threads)
+	l.whereabouts(threads)
+	l.effects()
 	for _, r := range slices.Concat(p.Routines, p.Actions) {
 		r.Body = l.finished(r.Body)
 	}
@@ -42,6 +54,7 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		claim.Body = l.finished(claim.Body)
 	}
 	l.totality()
+	l.choices()
 	l.warnOfIntGap(gap)
 	return l.diagnostics, !l.failed
 }
@@ -53,6 +66,10 @@ type lowering struct {
 	// size counts the commands made for threads, and places their points. Refused says that a thread was.
 	size, places int
 	refused      bool
+	// failure is the global that names the ASSERT which was last found false, if the module has any.
+	failure *tree.Var
+	// arguments has the values that tell each thread from the others of its family.
+	arguments map[*tree.Thread][]*tree.Expr
 }
 
 func (l *lowering) errorf(pos source.Pos, format string, args ...any) {
@@ -60,6 +77,15 @@ func (l *lowering) errorf(pos source.Pos, format string, args ...any) {
 }
 
 func temporary(like *tree.Expr) *tree.Var { return &tree.Var{Pos: like.Pos, Type: like.Type} }
+
+func (l *lowering) number(n int) *tree.Expr {
+	return &tree.Expr{Op: tree.Literal, Type: types.IntType, Value: l.Number(int64(n))}
+}
+
+// answer returns a truth value.
+func answer(truth *tree.Expr) *tree.Cmd {
+	return &tree.Cmd{Verb: tree.Return, Pos: truth.Pos, Expr: truth}
+}
 
 func (l *lowering) truth(holds bool) *tree.Expr {
 	return &tree.Expr{Op: tree.Literal, Type: types.BoolType, Value: l.Truth(holds)}
@@ -82,13 +108,16 @@ func (l *lowering) claim(claim *tree.Claim) {
 	if claim.Possible {
 		outermost = tree.Exists
 	}
-	for ; body.Op == outermost; body = body.Args[0] {
+	for ; body.Op == outermost && (!body.Binder.Drawn || body.Binder.Among.Pure()); body = body.Args[0] {
 		claim.Binders = append(claim.Binders, body.Binder)
 	}
 	var inner []*tree.Var
 	for i := len(claim.Binders) - 1; i >= 0; i-- {
 		binder := &claim.Binders[i]
-		binder.Among, inner = among(outermost, binder.Var, inner, body), append(inner, binder.Var)
+		if !binder.Drawn {
+			binder.Among = among(outermost, binder.Var, inner, body)
+		}
+		inner = append(inner, binder.Var)
 	}
 	claim.Body = l.core(&tree.Cmd{Verb: tree.Return, Pos: claim.Pos, Expr: body}, true)
 }
@@ -101,7 +130,7 @@ func (l *lowering) finished(c *tree.Cmd) *tree.Cmd {
 }
 
 func unbracketed(c *tree.Cmd) *tree.Cmd {
-	if c.Verb == tree.Atomic || c.Verb == tree.Unit {
+	if c.Verb == tree.Atomic || c.Verb == tree.Unit || c.Verb == tree.Label {
 		return unbracketed(c.Parts[0])
 	}
 	return c.Map(unbracketed)
@@ -136,6 +165,9 @@ func (l *lowering) calleesFirst() []*tree.Routine {
 	}
 	for _, r := range slices.Concat(l.Routines, l.Actions) {
 		visit(r)
+	}
+	for _, where := range l.Whereabouts {
+		visit(where.Routine)
 	}
 	return order
 }
@@ -183,7 +215,7 @@ func (l *lowering) checkEffects() {
 		}
 		l.pureQuantifiers(r.Body)
 		for _, exception := range r.Effects.Exceptions() {
-			if len(l.diagnostics) < syntax.MaxErrors && !slices.Contains(r.Declared, exception) {
+			if len(l.diagnostics) < syntax.MaxErrors && !slices.Contains(r.Declared, exception) && !tree.IsAssertion(exception) {
 				l.diagnostics = append(l.diagnostics,
 					source.Warningf(r.Pos, "%s can raise %s, so RAISES %s is implied", r.Name, exception, exception))
 			}
@@ -198,12 +230,16 @@ func (l *lowering) checkEffects() {
 	}
 	l.pureQuantifiers(l.Init)
 	for _, claim := range l.Claims {
-		l.changesNothing(claim.Body, "a question")
+		if claim.Kind != tree.Assert {
+			l.changesNothing(claim.Body, "a question")
+		}
 	}
 }
 
 func (l *lowering) pureQuantifiers(body *tree.Cmd) {
-	body.Any(func(c *tree.Cmd) bool { return c.Verb == tree.Quantify && !l.changesNothing(c, "a quantifier") })
+	body.Any(func(c *tree.Cmd) bool {
+		return c.Verb == tree.Quantify && !l.changesNothing(c, "a quantifier or a comprehension")
+	})
 }
 
 func (l *lowering) changesNothing(body *tree.Cmd, what string) bool {

@@ -41,7 +41,7 @@ func (t *threading) call(c *tree.Cmd, k *continuation) *tree.Cmd {
 
 // inTailPosition reports whether nothing follows a call within its PROC.
 func inTailPosition(c *tree.Cmd, k *continuation) bool {
-	for c.Tail && k.next != nil {
+	for c.Tail && k.next != nil || k.label != nil {
 		k = k.rest
 	}
 	return k.call != nil

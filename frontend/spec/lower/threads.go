@@ -34,9 +34,13 @@ type threading struct {
 	looked *tree.Var
 	// unfolded counts the recursive calls that are being written out.
 	unfolded int
+	// entries has, for each point, the command that loads its locals and the step that follows.
+	entries []entry
 }
 
-func (l *lowering) thread(thread *tree.Thread) {
+type entry struct{ loads, step *tree.Cmd }
+
+func (l *lowering) thread(thread *tree.Thread) *threading {
 	t := &threading{
 		lowering: l, Thread: thread, looked: &tree.Var{Type: types.BoolType}, frames: map[callKey]*tree.Cmd{},
 		continuations: map[continuation]*continuation{}, points: map[*continuation]int{}, yields: map[*tree.Cmd]int{},
@@ -53,6 +57,12 @@ func (l *lowering) thread(thread *tree.Thread) {
 		thread.Counter.Type.High = int64(len(steps) - 1)
 		t.keepLocals(steps)
 	}
+	return t
+}
+
+// at says that the thread rests at a point.
+func (t *threading) at(point int) *tree.Expr {
+	return tree.Formula(tree.Equal, t.Counter.Expr(), t.number(point))
 }
 
 func (t *threading) refuse(pos source.Pos, format string, args ...any) *tree.Cmd {
@@ -118,7 +128,7 @@ func (t *threading) keepLocals(steps []*tree.Cmd) {
 			if !isYield {
 				return c.Map(storing)
 			}
-			stores := []*tree.Cmd{tree.Assignment(t.Counter, &tree.Expr{Op: tree.Literal, Type: types.IntType, Value: t.Number(int64(next))})}
+			stores := []*tree.Cmd{tree.Assignment(t.Counter, t.number(next))}
 			for _, local := range locals {
 				if live[next][local] {
 					stores = append(stores, tree.Assignment(kept[local], local.Expr()))
@@ -128,8 +138,10 @@ func (t *threading) keepLocals(steps []*tree.Cmd) {
 			}
 			return tree.Then(append(stores, c)...)
 		}
-		point.Step = t.finished(tree.Then(append(loads, storing(step))...))
-		t.Points = append(t.Points, point)
+		point.Step = t.finished(t.asserting(tree.Then(append(loads, storing(step))...), func(claim *tree.Claim) *tree.Cmd {
+			return tree.Then(&tree.Cmd{Verb: tree.Mark, Pos: claim.Pos}, tree.Assignment(t.Counter, t.number(i)), tree.NewCmd(tree.Return))
+		}))
+		t.Points, t.entries = append(t.Points, point), append(t.entries, entry{tree.Then(loads...), step})
 	}
 }
 

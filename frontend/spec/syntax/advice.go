@@ -12,19 +12,18 @@ import (
 // outside has advice for the words of the full language that this subset lacks. They are not reserved, so they
 // are blamed only once something else is wrong.
 var outside = map[string]string{
-	"IF": "write BEGIN … END around the choice", "FI": "write BEGIN … END around the choice",
-	"WHILE": "write DO guard => … OD", "LOOP": "write DO … OD", "FOR": "write DO guard => … OD", "LAMBDA": "declare a FUNC",
+	"WHILE": "write DO guard => … OD", "LOOP": "write DO … OD", "FOR": "write DO guard => … OD", "LAMBDA": `write (\ x: T | …), or declare a FUNC`,
 	"CLASS": "use a RECORD and routines", "WITH": "call the routines by name", "FORK": "declare a THREAD",
-	"HAVOC": "choose values with VAR", "CRASH": "model it as a step", "ENUM": "use strings or a range",
+	"HAVOC": "choose values with VAR", "CRASH": "model it as a step",
 	"SUCHTHAT": "use a guard", "AS": "a union narrows by itself", "EXCEPTION": "exceptions need no declaration",
-	"IMPORT": "use INCLUDE and EXTENDS", "ASSERT": "declare an INVARIANT", "ARRAY": "use SEQ[T] or a function",
+	"IMPORT": "use INCLUDE and EXTENDS", "ARRAY": "use SEQ[T] or a function",
 }
 
 // foreignSymbols and foreignWords give Spec's spelling for those of other languages and of print.
 var (
 	foreignSymbols = map[string]string{
 		"==": "=", "!=": "#", "<>": "#", "/=": "#", "~=": "#", "&&": `/\`, "&": `/\`, "||": `\/`, "<=>": "=", "<==>": "=",
-		"+=": "x := x + …", "-=": "x := x - …", "/*": "% before a comment",
+		"+=": "x + := …", "-=": "x - := …", "/*": "% before a comment",
 		"∧": `/\`, "∨": `\/`, "¬": "~", "≠": "#", "≤": "<=", "≥": ">=", "⇒": "==> or =>", "→": "->", "∈": "IN",
 		"∀": "(ALL x | …)", "∃": "(EXISTS x | …)", "∪": "+", "∩": "*", "⊆": "<=", "«": "<<", "»": ">>", "□": "[]",
 	}
@@ -36,9 +35,8 @@ var (
 
 // misplaced has advice for the symbols that users put where nothing of the kind can stand.
 var misplaced = map[string]string{
-	"=>": "; within an expression, implication is ==> and there is no conditional",
+	"=>": "; within an expression, implication is ==>, and a conditional is (p => a [*] b) with its parentheses",
 	"->": "; a guard is followed by =>",
-	"..": "; a range is a type, so write x IS (lo .. hi)",
 	"~>": "; only an EVENTUALLY can have ~>, once, between its two conditions",
 	"!":  "; negation is ~",
 	"=":  "; a value is given with :=",

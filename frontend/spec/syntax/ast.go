@@ -34,13 +34,29 @@ type Module struct {
 	Never []Name
 	// Tokens is its size.
 	Tokens int
+	// Errors has those in its text. If there is one, the rest is incomplete.
+	Errors source.Diagnostics
 }
 
 // Decl declares a name. Type and Init may be nil.
 type Decl struct {
 	Name
 	Type *Type
-	Init *Expr
+	// Among is the collection after ":IN", if any.
+	Among, Init *Expr
+	// Parts has the declarations within a pattern such as (a, b), which is then the text of Name.
+	Parts []Decl
+}
+
+// Names lists the names that some declarations declare.
+func Names(decls ...Decl) []Name {
+	var names []Name
+	for _, decl := range decls {
+		if names = append(names, Names(decl.Parts...)...); decl.Parts == nil {
+			names = append(names, decl.Name)
+		}
+	}
+	return names
 }
 
 // Global is a module's variable or constant.
@@ -62,10 +78,11 @@ type Routine struct {
 // Thread is a THREAD section.
 type Thread struct {
 	Name
-	Body *Cmd
+	Params []Decl
+	Body   *Cmd
 }
 
-// Question is an INVARIANT, whose name may be empty, a POSSIBLE, an EVENTUALLY or a LIVE, as Keyword says.
+// Question is an INVARIANT, whose name may be empty, a POSSIBLE, an EVENTUALLY, a LIVE or, from a flag, a NEVER.
 type Question struct {
 	Name
 	Keyword string
@@ -114,6 +131,8 @@ const (
 	RecordType
 	UnionType
 	RefType
+	TupleType
+	EnumType // its values are Fields
 )
 
 // Type is a type as written.
@@ -131,17 +150,21 @@ type ExprKind uint8
 
 // The forms of expressions.
 const (
-	Ident      ExprKind = iota // true, false and nil too
-	Number                     // Value
-	String                     // Text
-	Unary                      // the operator is Text
-	Binary                     // likewise
-	Is                         // Args[0] IS Type
-	Select                     // Args[0].Text
-	Apply                      // Args[0](Args[1:]), or with square brackets
-	Deref                      // Args[0]^
-	Quantifier                 // Text is ALL or EXISTS
-	Braces                     // Items, after a Type, after Args[0] or by themselves
+	Ident         ExprKind = iota // true, false and nil too
+	Number                        // Value
+	String                        // Text
+	Unary                         // the operator is Text
+	Binary                        // likewise; => and [*] are those of a conditional
+	Is                            // Args[0] IS Type
+	Select                        // Args[0].Text
+	Apply                         // Args[0](Args[1:]), or with square brackets
+	Deref                         // Args[0]^
+	Quantifier                    // Text is ALL or EXISTS
+	Braces                        // Items, after a Type, after Args[0] or by themselves
+	Tuple                         // of Args
+	Lambda                        // (\ Decls | Args[0])
+	Comprehension                 // {Decls | Args[0] | Args[1]}, perhaps without Args[1], after a Type or by itself
+	At                            // Args[0] AT Text
 )
 
 // Expr is an expression as written.
@@ -158,7 +181,8 @@ type Expr struct {
 	height int
 }
 
-// Item is one entry between braces: "Value", "Key -> Value", "Key -> " or "Field := Value".
+// Item is one entry between braces: "Value", "Key -> Value", "Key -> " or "Field := Value". The Key of "* -> Value"
+// is the Ident "*".
 type Item struct {
 	Field      Name
 	Key, Value *Expr
@@ -172,16 +196,18 @@ const (
 	Skip     CmdKind = iota
 	Return           // Expr may be nil
 	Raise            // Names[0]
-	Assign           // Place := Expr
+	Assign           // Place := Expr, or Place Text := Expr with an operator as Text
 	Bare             // Expr: a call, or a routine's whole body
 	Atomic           // << Parts[0] >>
-	Block            // BEGIN Parts[0] END
+	Block            // BEGIN Parts[0] END, or IF Parts[0] FI
 	Loop             // DO Parts[0] OD
 	Except           // Parts[0] EXCEPT Names => Parts[1]
 	Sequence         // of Parts
 	Guard            // Expr => Parts[0]
 	Var              // VAR Decls | Parts[0]
 	Choice           // of Parts
+	Assert           // ASSERT Names[0]: Expr, whose source is Text. The name may be empty.
+	Label            // Names[0]: Parts[0]
 )
 
 // Cmd is a command as written.
@@ -189,6 +215,7 @@ type Cmd struct {
 	Kind        CmdKind
 	Pos         source.Pos
 	Place, Expr *Expr
+	Text        string
 	Names       []Name
 	Decls       []Decl
 	Parts       []*Cmd

@@ -1,15 +1,18 @@
 package syntax
 
-// group is what the parser must know of a parenthesis before it enters: it may hold a type or an expression.
+// group is what the parser must know of a bracket before it enters: a parenthesis may hold a type or an expression,
+// and braces a list or a comprehension.
 type group struct {
 	// length counts its tokens, with both brackets. It is 0 if the parenthesis is never closed.
 	length int
 	// isType says that an arrow or a range comes outside braces, and before any word that brings a type into an
 	// expression. Decided says that one or the other has come.
 	isType, decided bool
+	// hasBar says that a | comes outside all inner brackets.
+	hasBar bool
 }
 
-// groups describes the parenthesis that each "(" opens, in one pass.
+// groups describes the group that each "(" or "{" opens, in one pass.
 func groups(tokens []token) map[int]group {
 	type opened struct {
 		group
@@ -25,7 +28,9 @@ func groups(tokens []token) map[int]group {
 		switch {
 		case t.is("(", "{"):
 			open = append(open, opened{at: i})
-		case t.is("->", "..", "ALL", "EXISTS", "IS"):
+		case t.is("|") || t.isDoubleBar():
+			open[len(open)-1].hasBar = true
+		case t.is("->", "..", "ALL", "EXISTS", "IS", `\`, "=>"):
 			decide(t.is("->", ".."))
 		case t.is(")", "}") && len(open) > 1:
 			closed := open[len(open)-1]
@@ -36,4 +41,9 @@ func groups(tokens []token) map[int]group {
 		}
 	}
 	return found
+}
+
+// isDoubleBar reports whether a token is ||, which is a slip anywhere but in a comprehension.
+func (t token) isDoubleBar() bool {
+	return t.kind == badToken && t.text == respelt("||", foreignSymbols["||"])
 }

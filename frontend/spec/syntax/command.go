@@ -30,7 +30,7 @@ func (p *parser) sequence() *Cmd {
 
 // atCommandEnd reports whether no command can start here, so that a ";" before it is spare.
 func (p *parser) atCommandEnd() bool {
-	return p.peek().is("END", "OD", ">>", "[]", "[*]") || p.peek().is(sections...) && !p.peek().is("VAR")
+	return p.peek().is("END", "OD", "FI", ">>", "[]", "[*]") || p.peek().is(sections...) && !p.peek().is("VAR")
 }
 
 func (p *parser) handled() *Cmd {
@@ -65,10 +65,20 @@ func (p *parser) simpleCommand() *Cmd {
 		enclose(Atomic, ">>")
 	case p.accept("BEGIN"):
 		enclose(Block, "END")
+	case p.accept("IF"):
+		enclose(Block, "FI")
+	case p.accept("ASSERT"):
+		claim := p.question("INVARIANT")
+		c.Kind, c.Names, c.Expr, c.Text = Assert, []Name{claim.Name}, claim.Claim, claim.Text
+	case isName(p.peek()) && p.ahead(1).is(":"):
+		defer p.nest()()
+		c.Kind, c.Names = Label, []Name{p.name()}
+		p.next()
+		c.Parts = []*Cmd{p.simpleCommand()}
 	case p.accept("DO"):
 		enclose(Loop, "OD")
 	case p.accept("VAR"):
-		c.Kind, c.Decls = Var, commas(p, p.initialised)
+		c.Kind, c.Decls = Var, commas(p, func() Decl { return p.initialised(p.decl()) })
 		p.checkNesting(p.depth + len(c.Decls))
 		p.expect("|")
 		c.Parts = []*Cmd{p.sequence()}
@@ -88,8 +98,12 @@ func (p *parser) afterExpr(c *Cmd) {
 		p.failAt(c.Expr.Pos, "==> is implication; did you mean the guard =>?")
 	case p.accept(":="):
 		c.Kind, c.Place, c.Expr = Assign, c.Expr, p.expr()
+	case p.peek().is("+", "-", "*", "/", "//", "++", `/\`, `\/`) && p.ahead(1).is(":="):
+		c.Kind, c.Place, c.Text = Assign, c.Expr, p.next().text
+		p.next()
+		c.Expr = p.expr()
 	case p.peek().is(","):
-		p.failOutside("assigning a tuple", "assign one place at a time")
+		p.failAt(p.pos(), "several places are assigned as a tuple: (a, b) := (x, y)")
 	case p.accept("=>"):
 		c.Kind, c.Parts = Guard, []*Cmd{p.sequence()}
 	}

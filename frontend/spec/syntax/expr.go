@@ -10,6 +10,11 @@ func (p *parser) node(e Expr) *Expr {
 	for _, arg := range e.Args {
 		e.height = max(e.height, arg.height+1)
 	}
+	for _, decl := range e.Decls {
+		if decl.Among != nil {
+			e.height = max(e.height, decl.Among.height+1)
+		}
+	}
 	for _, item := range e.Items {
 		for _, part := range []*Expr{item.Key, item.Value} {
 			if part != nil {
@@ -38,7 +43,7 @@ func (p *parser) binary(left *Expr, right func() *Expr) *Expr {
 // chain parses operands joined by operators that group to the left.
 func (p *parser) chain(operand func() *Expr, operators ...string) *Expr {
 	left := operand()
-	for p.peek().is(operators...) {
+	for p.peek().is(operators...) && !p.ahead(1).is(":=") {
 		left = p.binary(left, operand)
 	}
 	return left
@@ -56,17 +61,27 @@ func (p *parser) negation() *Expr {
 	if p.peek().is("~") {
 		return p.prefix(p.negation)
 	}
-	left := p.sum()
+	left := p.interval()
 	if pos := p.pos(); p.accept("IS") {
 		return p.node(Expr{Kind: Is, Pos: pos, Args: []*Expr{left}, Type: p.simpleType()})
+	} else if p.accept("AT") {
+		return p.node(Expr{Kind: At, Pos: p.pos(), Args: []*Expr{left}, Text: p.name().Text})
 	}
 	if p.peek().is(comparisons...) {
-		left = p.binary(left, p.sum)
+		left = p.binary(left, p.interval)
 	}
 	if p.peek().is(comparisons...) {
 		p.failAt(p.pos(), `comparisons do not chain; join them with /\`)
 	}
 	return left
+}
+
+func (p *parser) interval() *Expr {
+	low := p.sum()
+	if p.peek().is("..") {
+		return p.binary(low, p.sum)
+	}
+	return low
 }
 
 func (p *parser) sum() *Expr {
@@ -90,10 +105,13 @@ func (p *parser) postfix() *Expr {
 		case p.accept("("):
 			next.Kind, next.Pos, next.Args = Apply, e.Pos, append(next.Args, until(p, ")", p.expr)...)
 		case p.accept("["):
-			next.Kind, next.Pos, next.Args = Apply, e.Pos, append(next.Args, p.expr())
+			next.Kind, next.Pos, next.Args = Apply, e.Pos, append(next.Args, commas(p, p.expr)...)
 			p.expect("]")
 		case p.accept("^"):
 			next.Kind = Deref
+		case p.peek().is("{") && e.Kind == Ident && p.groups[p.at].hasBar:
+			next = Expr{Pos: next.Pos, Type: &Type{Pos: e.Pos, Name: e.Text}}
+			p.braces(&next)
 		case p.accept("{"):
 			next.Kind, next.Items = Braces, until(p, "}", p.item)
 		default:
@@ -116,28 +134,30 @@ func (p *parser) primary() *Expr {
 			p.failAt(e.Pos, "this number is past the limit on integers, %d", MaxInteger)
 		}
 		e.Kind, e.Value = Number, number
-	case first.is("(") && p.ahead(1).is("ALL", "EXISTS"):
+	case first.is("(") && p.ahead(1).is("ALL", "EXISTS", `\`):
 		p.next()
-		e.Kind, e.Text, e.Decls = Quantifier, p.next().text, commas(p, p.decl)
-		p.checkNesting(p.depth + len(e.Decls))
+		if e.Kind, e.Text, e.Decls = Quantifier, p.next().text, p.binders(); e.Text == `\` {
+			e.Kind = Lambda
+		}
 		p.expect("|")
-		e.Args = []*Expr{p.expr()}
+		e.Args = []*Expr{p.conditional()}
 		p.expect(")")
 	case p.peek().isConstructor() || p.atBracketedType():
 		e.Type = p.simpleType()
 		fallthrough
 	case first.is("{"):
-		p.expect("{")
-		e.Kind, e.Items = Braces, until(p, "}", p.item)
+		p.braces(&e)
 	case p.accept("("):
-		inner := p.expr()
-		if p.peek().is(",") {
-			p.failOutside("a tuple", "use a RECORD")
+		e.Kind, e.Args = Tuple, commas(p, p.conditional)
+		if p.expect(")"); len(e.Args) == 1 {
+			return e.Args[0]
 		}
-		p.expect(")")
-		return inner
 	case first.is("ALL", "EXISTS"):
 		p.failAt(e.Pos, "a quantifier is written in parentheses: (%s x | …)", first.text)
+	case first.is(`\`):
+		p.failAt(e.Pos, `a function's value is written in parentheses: (\ x | …)`)
+	case first.is("IF"):
+		p.failAt(e.Pos, "IF … FI is a command; a conditional expression is (p => a [*] b)")
 	default:
 		p.expected("an expression")
 	}
@@ -149,22 +169,68 @@ func (p *parser) atBracketedType() bool {
 		return false
 	}
 	inside := p.groups[p.at]
-	return p.ahead(inside.length).is("{") && (inside.isType || p.ahead(inside.length-2).is("]") && p.ahead(1).kind == symbolToken)
+	return p.ahead(inside.length).is("{") && (inside.isType || p.ahead(1).is("[") || p.ahead(1).isConstructor() && !p.ahead(inside.length-2).is("}"))
+}
+
+// conditional parses what parentheses may hold: an expression, or p => a [*] b and so on.
+func (p *parser) conditional() *Expr {
+	e := p.expr()
+	if p.peek().is("=>") {
+		if e = p.binary(e, p.expr); !p.peek().is("[*]") {
+			p.failAt(e.Pos, "implication is ==>, and a conditional has a [*], as in (p => a [*] b)")
+		}
+	}
+	if p.peek().is("[*]") {
+		defer p.nest()()
+		return p.binary(e, p.conditional)
+	}
+	return e
+}
+
+func (p *parser) binders() []Decl {
+	decls := commas(p, p.decl)
+	p.checkNesting(p.depth + len(decls))
+	return decls
+}
+
+// braces parses a list of items or a comprehension.
+func (p *parser) braces(e *Expr) {
+	comprehends := p.groups[p.at].hasBar
+	if p.expect("{"); !comprehends {
+		e.Kind, e.Items = Braces, until(p, "}", p.item)
+		return
+	}
+	if !p.peek().is("(") && !p.ahead(1).is(":", ",", "|") && !p.ahead(1).isDoubleBar() {
+		p.failAt(p.pos(), "a comprehension is written {x :IN s | condition} or {x :IN s | condition | value}")
+	}
+	e.Kind, e.Decls = Comprehension, p.binders()
+	e.Args = []*Expr{{Kind: Ident, Pos: p.pos(), Text: "true"}}
+	if !p.peek().isDoubleBar() {
+		if p.expect("|"); !p.peek().is("|") {
+			e.Args[0] = p.expr()
+		}
+	}
+	if p.peek().is("|") || p.peek().isDoubleBar() {
+		p.next()
+		e.Args = append(e.Args, p.conditional())
+	}
+	p.expect("}")
 }
 
 func (p *parser) item() Item {
 	var item Item
-	switch {
-	case p.peek().is("*"):
-		p.failOutside("a default value, `* ->`,", "give each key, or fill the function in INIT")
+	switch pos := p.pos(); {
+	case p.accept("*"):
+		p.expect("->")
+		return Item{Key: &Expr{Kind: Ident, Pos: pos, Text: "*"}, Value: p.expr()}
 	case p.ahead(1).is(":="):
 		item.Field = p.name()
 		p.next()
 	}
 	item.Value = p.expr()
 	switch {
-	case p.peek().is("|", ":"):
-		p.failOutside("a comprehension", "use a quantifier or a loop")
+	case p.peek().is(":"):
+		p.failAt(p.pos(), "a comprehension is written {x: T | condition}, and a record {field := value}")
 	case item.Field.Text == "" && p.accept("->"):
 		item.Key, item.Value = item.Value, nil
 		if !p.peek().is("}", ",") {

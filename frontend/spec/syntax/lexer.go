@@ -27,7 +27,7 @@ type token struct {
 var keywords = setOf(`ALL APROC BEGIN CONST DO END EXCEPT EXISTS EXPORT EXTENDS FUNC IN INCLUDE INIT INVARIANT IS MODULE
 	OD POSSIBLE PROC RAISE RAISES RECORD REF RET SCOPE SEQ SET SKIP STEPS THREAD TYPE UNION VAR WHERE`)
 
-var symbols = setOf(`==> ~> [*] [] << >> := => -> <= >= ++ // /\ \/ .. = # < > + - * / ! ~ ^ . , ; : | ( ) [ ] { }`)
+var symbols = setOf(`==> ~> [*] [] << >> := => -> <= >= ++ // /\ \/ .. = # < > + - * / ! ~ ^ . , ; : | \ ( ) [ ] { }`)
 
 // longestSymbol is in bytes, and counts the foreign ones too.
 const longestSymbol = 4
@@ -162,8 +162,6 @@ func (l *lexer) token(first rune, size int) (tokenKind, string) {
 	switch first {
 	case '“', '”', '\'', '‘', '’':
 		return badToken, `a string is written between plain double quotes, as in "a"`
-	case '\\', 'λ':
-		return badToken, Outside("LAMBDA, or "+string(first)+",", outside["LAMBDA"])
 	}
 	return badToken, "the character " + string(first) + " is no part of Spec"
 }

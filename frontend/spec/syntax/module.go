@@ -17,7 +17,7 @@ func (p *parser) topLevel(file *File) {
 		p.sectionStart = first
 		ok := p.attempt(func() {
 			if !p.accept("INCLUDE") {
-				file.Modules = append(file.Modules, p.module())
+				p.module(file)
 				return
 			}
 			if p.peek().kind != stringToken {
@@ -43,12 +43,15 @@ func (p *parser) skipConjuncts(end int) {
 	}
 }
 
-func (p *parser) module() *Module {
+// module adds a module to a file as soon as it has a name, and gives it the errors in its text.
+func (p *parser) module(file *File) {
 	start, first := p.peek().start, p.at
 	if !p.accept("MODULE") {
 		p.expected("MODULE or INCLUDE")
 	}
-	m := &Module{Name: p.name()}
+	m, outside := &Module{Name: p.name()}, p.errors
+	file.Modules, p.errors = append(file.Modules, m), nil
+	defer func() { m.Errors, p.errors = p.errors, outside }()
 	if !p.accept("[]") && p.accept("[") {
 		m.Params = until(p, "]", p.name)
 	}
@@ -66,7 +69,7 @@ func (p *parser) module() *Module {
 	}
 	for !p.peek().is("END") {
 		if !p.attempt(func() { p.section(m) }) && !p.resume(m) {
-			return m
+			return
 		}
 	}
 	p.next()
@@ -75,7 +78,6 @@ func (p *parser) module() *Module {
 	}
 	m.Tokens = p.at - first
 	p.commentInvariants(m, start, p.next().start)
-	return m
 }
 
 // resume skips, after an error, to the module's end or the next line that opens a section, and reports whether
@@ -123,9 +125,12 @@ func (p *parser) section(m *Module) {
 		})
 	case "CONST", "VAR":
 		p.entries(func() {
-			global := Global{p.initialised(), keyword == "CONST"}
+			global := Global{p.initialised(p.named()), keyword == "CONST"}
 			if global.Const && global.Init == nil {
-				p.expected("`:=` and the constant's value")
+				if !p.accept("=") {
+					p.expected("`=` and the constant's value")
+				}
+				global.Init = p.expr()
 			}
 			m.Globals = append(m.Globals, global)
 		})
@@ -139,12 +144,13 @@ func (p *parser) section(m *Module) {
 	case "STEPS":
 		m.Steps = append(m.Steps, commas(p, p.step)...)
 	case "THREAD":
-		name := p.name()
-		if p.peek().is("(", "[") {
-			p.failOutside("a THREAD with parameters", "let each THREAD call a PROC that has them")
+		thread := Thread{Name: p.name()}
+		if p.accept("(") {
+			thread.Params = until(p, ")", p.decl)
 		}
 		p.expect("=")
-		m.Threads = append(m.Threads, Thread{name, p.command()})
+		thread.Body = p.command()
+		m.Threads = append(m.Threads, thread)
 	case "INVARIANT", "POSSIBLE", "EVENTUALLY", "LIVE":
 		m.Questions = append(m.Questions, p.question(keyword))
 	case "FAIR":
@@ -169,20 +175,39 @@ func (p *parser) entries(parse func()) {
 	}
 }
 
+// decl parses the declaration of a name or of a pattern.
 func (p *parser) decl() Decl {
-	decl := Decl{Name: p.name()}
-	typed := p.accept(":")
-	if p.peek().is("IN") {
-		p.failOutside("a declaration with `:IN` or IN", "declare the type, and guard with IN")
+	if !p.peek().is("(") {
+		return p.named()
 	}
-	if typed {
+	defer p.nest()()
+	pos, first := p.pos(), p.at
+	p.next()
+	parts := commas(p, p.decl)
+	if len(parts) == 1 {
+		p.expected("`,`, as in (a, b)")
+	}
+	p.expect(")")
+	return p.typed(Decl{Name: Name{p.textFrom(first), pos}, Parts: parts})
+}
+
+func (p *parser) named() Decl { return p.typed(Decl{Name: p.name()}) }
+
+// typed parses the ": T" or ":IN s" of a declaration, if it has one.
+func (p *parser) typed(decl Decl) Decl {
+	switch colon := p.accept(":"); {
+	case p.accept("IN"):
+		defer p.nest()()
+		if decl.Among = p.interval(); decl.Among.AsRange() != nil && p.peek().is("->") {
+			decl.Among, decl.Type = nil, p.arrow(decl.Among.AsRange())
+		}
+	case colon:
 		decl.Type = p.typ()
 	}
 	return decl
 }
 
-func (p *parser) initialised() Decl {
-	decl := p.decl()
+func (p *parser) initialised(decl Decl) Decl {
 	if p.accept(":=") {
 		decl.Init = p.expr()
 	}

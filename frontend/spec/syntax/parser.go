@@ -19,7 +19,8 @@ const (
 // loneReturn is a line end that an editor may show, but that would not end a comment.
 var loneReturn = regexp.MustCompile(`\r[^\r\n]`)
 
-// Parse reads a file: the modules in its verbatim blocks if it is named *.tex, and otherwise all of it.
+// Parse reads a file: the modules in its verbatim blocks if it is named *.tex, and otherwise all of it. The errors
+// within a module are in that module.
 func Parse(file *source.File) (*File, source.Diagnostics) {
 	if len(file.Text) > MaxFileSize {
 		return nil, source.Diagnostics{source.Errorf(source.Pos{File: file},
@@ -48,14 +49,31 @@ func Parse(file *source.File) (*File, source.Diagnostics) {
 
 // ParseSettings reads a file that holds only the body of a SCOPE section.
 func ParseSettings(file *source.File) ([]Setting, source.Diagnostics) {
+	return parseAll(file, (*parser).settings)
+}
+
+// ParseExpr reads a file that holds only an expression.
+func ParseExpr(file *source.File) (*Expr, source.Diagnostics) { return parseAll(file, (*parser).expr) }
+
+// ParseConstant reads a file that holds only NAME = EXP.
+func ParseConstant(file *source.File) (Decl, source.Diagnostics) {
+	return parseAll(file, func(p *parser) Decl {
+		name := p.name()
+		if !p.accept("=", ":=") {
+			p.expected("`=` and the constant's value")
+		}
+		return Decl{Name: name, Init: p.expr()}
+	})
+}
+
+func parseAll[T any](file *source.File, parse func(*parser) T) (parsed T, errors source.Diagnostics) {
 	l, p := lexer{text: file.Text, room: len(file.Text)}, &parser{file: file}
 	p.read(l.all())
-	var settings []Setting
 	p.attempt(func() {
-		settings = p.settings()
+		parsed = parse(p)
 		p.expectEnd()
 	})
-	return settings, p.errors
+	return parsed, p.errors
 }
 
 type parser struct {

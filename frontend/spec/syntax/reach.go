@@ -28,12 +28,12 @@ func (n needs) stretchInto(c *Cmd, later []*Cmd, isElse []bool, bound func(strin
 		return declares(c.Decls, name) || bound(name)
 	})
 	reach := taken
-	for _, decl := range c.Decls {
-		if bound(decl.Text) {
+	for _, name := range Names(c.Decls...) {
+		if bound(name.Text) {
 			continue
 		}
 		for j := len(later); j > reach; j-- {
-			if n.of(later[j-1])[decl.Text] {
+			if n.of(later[j-1])[name.Text] {
 				reach = j
 			}
 		}
@@ -50,12 +50,12 @@ func (n needs) stretchInto(c *Cmd, later []*Cmd, isElse []bool, bound func(strin
 }
 
 func declares(decls []Decl, name string) bool {
-	return slices.ContainsFunc(decls, func(d Decl) bool { return d.Text == name })
+	return slices.ContainsFunc(decls, func(d Decl) bool { return d.Text == name || declares(d.Parts, name) })
 }
 
 // isOpen reports whether a command ends with its last part, so that a VAR there can stretch past it.
 func (c *Cmd) isOpen() bool {
-	return c.Kind == Var || c.Kind == Guard || c.Kind == Sequence || c.Kind == Except
+	return c.Kind == Var || c.Kind == Guard || c.Kind == Sequence || c.Kind == Except || c.Kind == Label
 }
 
 // needs remembers, for some commands, the names that must be bound around them.
@@ -73,13 +73,18 @@ func (n needs) of(c *Cmd) map[string]bool {
 func (c *Cmd) gatherNeeds(free map[string]bool, declared map[string]int) {
 	use := func(name Name) { free[name.Text] = free[name.Text] || declared[name.Text] == 0 }
 	var own []string
-	declare := func(decl Decl) { declared[decl.Text], own = declared[decl.Text]+1, append(own, decl.Text) }
+	declare := func(decl Decl) {
+		for _, name := range Names(decl) {
+			declared[name.Text], own = declared[name.Text]+1, append(own, name.Text)
+		}
+	}
 	c.Place.FreeNames(use)
 	c.Expr.FreeNames(use)
 	for _, decl := range c.Decls {
 		if decl.Init != nil && decl.Init.IsNew() {
 			declare(decl) // it may tie a knot
 		}
+		decl.Among.FreeNames(use)
 		decl.Init.FreeNames(use)
 		declare(decl)
 	}
@@ -106,27 +111,40 @@ func (e *Expr) Uses(name string) bool {
 	return used
 }
 
-// FreeNames visits each use of a name that no quantifier in the expression binds, in order.
+// FreeNames visits each use of a name that nothing in the expression binds, in order.
 func (e *Expr) FreeNames(visit func(Name)) {
 	if e == nil {
 		return
 	}
+	args := e.Args
 	switch e.Kind {
 	case Ident:
 		visit(Name{e.Text, e.Pos})
-	case Quantifier:
-		e.Args[0].FreeNames(func(free Name) {
-			if !declares(e.Decls, free.Text) {
-				visit(free)
-			}
-		})
-	default:
-		for _, arg := range e.Args {
-			arg.FreeNames(visit)
+	case At: // the name of a thread is no value
+		if args = args[0].Args; args != nil {
+			args = args[1:]
 		}
-		for _, item := range e.Items {
-			item.Key.FreeNames(visit)
-			item.Value.FreeNames(visit)
+	}
+	for i, decl := range e.Decls {
+		decl.Among.FreeNames(outsideOf(e.Decls[:i], visit))
+	}
+	if e.Decls != nil {
+		visit = outsideOf(e.Decls, visit)
+	}
+	for _, arg := range args {
+		arg.FreeNames(visit)
+	}
+	for _, item := range e.Items {
+		item.Key.FreeNames(visit)
+		item.Value.FreeNames(visit)
+	}
+}
+
+// outsideOf visits only the names that some declarations do not bind.
+func outsideOf(decls []Decl, visit func(Name)) func(Name) {
+	return func(free Name) {
+		if !declares(decls, free.Text) {
+			visit(free)
 		}
 	}
 }

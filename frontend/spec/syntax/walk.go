@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // EachType visits every type that is written in a module, and every part of each.
 func (m *Module) EachType(visit func(*Type)) {
 	w := typeWalk(visit)
@@ -14,6 +16,7 @@ func (m *Module) EachType(visit func(*Type)) {
 	}
 	w.cmd(m.Init)
 	for _, thread := range m.Threads {
+		w.decls(thread.Params)
 		w.cmd(thread.Body)
 	}
 	for _, step := range m.Steps {
@@ -33,7 +36,9 @@ type typeWalk func(*Type)
 func (w typeWalk) decls(decls []Decl) {
 	for _, decl := range decls {
 		w.typ(decl.Type)
+		w.expr(decl.Among)
 		w.expr(decl.Init)
+		w.decls(decl.Parts)
 	}
 }
 
@@ -84,4 +89,9 @@ func (c *Cmd) hasResult() bool {
 		found = found || part.hasResult()
 	}
 	return found
+}
+
+// Assigns reports whether a command has an assignment whose place mentions a name.
+func (c *Cmd) Assigns(name string) bool {
+	return c.Place.Uses(name) || slices.ContainsFunc(c.Parts, func(part *Cmd) bool { return part.Assigns(name) })
 }

@@ -36,7 +36,8 @@ const (
 	// Atomic is << Parts[0] >>, and Unit one assignment, guard or call of the source. They matter only to threads.
 	Atomic
 	Unit
-	Mark // does nothing but say where a thread's step is written
+	Label // Names[0]: Parts[0], which likewise matters only to threads
+	Mark  // does nothing but say where a thread's step is written
 
 	Choose // VAR Vars | Parts[0], which lowering removes
 )
@@ -58,6 +59,8 @@ type Cmd struct {
 	Tail    bool
 	// Unused marks a Pick whose value is never read.
 	Unused bool
+	// Guards marks a Unit that is a guard.
+	Guards bool
 }
 
 // NewCmd makes a command of parts.
@@ -104,7 +107,7 @@ func (c *Cmd) CanEnd() bool {
 		return false
 	case Call:
 		return !c.Tail
-	case Sequence, Atomic, Unit, Choose:
+	case Sequence, Atomic, Unit, Label, Choose:
 		return len(c.Parts) == 0 || c.Parts[len(c.Parts)-1].CanEnd()
 	case Either, Else, Except:
 		return c.Parts[1].CanEnd() || c.Parts[0].CanEnd()

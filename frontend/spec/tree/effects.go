@@ -70,7 +70,11 @@ func (p *Program) Uses(e *Expr, visit func(*Var)) {
 		visit(e.Var)
 	}
 	if bound := e.Binder.Var; bound != nil {
-		p.heapsIn(bound.Type, visit)
+		if e.Binder.Drawn {
+			p.Uses(e.Binder.Among, visit)
+		} else {
+			p.heapsIn(bound.Type, visit)
+		}
 		outer := visit
 		visit = func(v *Var) {
 			if v != bound {

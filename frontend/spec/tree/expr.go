@@ -69,10 +69,15 @@ const (
 	IsMember // the value's member is one of Members, and keeps to the ranges of its like in Within, if any
 	InScope  // a value is in the scope of the type Within
 	InRange  // likewise, but only the bounds of ranges count
+	Keeps    // likewise, but only Limits count
 
 	// Lowering removes these.
-	Invoke // Routine
-	New    // allocates a cell. If Var is not nil, it gets the REF before the content is evaluated.
+	Invoke    // Routine
+	New       // allocates a cell. If Var is not nil, it gets the REF before the content is evaluated.
+	Let       // the second operand, once Var has the value of the first
+	When      // the second operand, if the first is true
+	Otherwise // the first operand if that has a value, and if not the second
+	Some      // any member of a set
 )
 
 // Expr is an expression.
@@ -88,6 +93,7 @@ type Expr struct {
 	Index   int
 	Members []int
 	Within  *types.Type
+	Limits  types.Limits
 	Routine *Routine
 
 	OrEqual, Reversed bool
@@ -113,12 +119,13 @@ func (e *Expr) With(args ...*Expr) *Expr {
 
 // Any reports whether the expression, which may be nil, or a part of it passes a test.
 func (e *Expr) Any(test func(*Expr) bool) bool {
-	return e != nil && (test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Any(test) }))
+	return e != nil && (test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Any(test) }) ||
+		e.Binder.Drawn && e.Binder.Among.Any(test))
 }
 
-// Pure reports whether an expression neither calls nor allocates.
+// Pure reports whether an expression needs no command to evaluate it, as a call and an allocation do.
 func (e *Expr) Pure() bool {
-	return !e.Any(func(part *Expr) bool { return part.Op == Invoke || part.Op == New })
+	return !e.Any(func(part *Expr) bool { return part.Op >= Invoke || part.Op == Collect })
 }
 
 // Total reports whether an expression is pure and is sure to have a value.
@@ -128,7 +135,7 @@ func (e *Expr) Total() bool {
 		return e.Pure()
 	case Divide, Remainder:
 		return e.Args[1].Op == Literal && e.Args[1].Value.Number != 0 && e.Args[0].Total()
-	case After, At, Head, Tail, Last, WithoutLast, SetAt, Apply, NextCell, Invoke, New:
+	case After, At, Head, Tail, Last, WithoutLast, SetAt, Apply, NextCell, Collect, Invoke, New, Let, When, Otherwise, Some:
 		return false
 	case Convert:
 		if slices.Contains(e.Conversion(), -1) {

@@ -5,6 +5,8 @@
 package tree
 
 import (
+	"strings"
+
 	"bmc/frontend/spec/types"
 	"bmc/frontend/spec/value"
 	"bmc/system/source"
@@ -29,6 +31,10 @@ type Program struct {
 	// Listed has the types whose values in scope lowering has written out: for a family of threads, for the
 	// choices of a fair action, or for the free names of a liveness claim. A wider scope would have more of them.
 	Listed []*types.Type
+	// Omitted says what the bounds that were not stated leave out.
+	Omitted Omitted
+	// Whereabouts has a function for each use of AT, which lowering defines.
+	Whereabouts []Whereabouts
 }
 
 // Var is a variable. A heap is a global one: a function from the REFs allocated so far to their contents.
@@ -131,6 +137,12 @@ type Thread struct {
 	Points  []*Point
 }
 
+// Whereabouts is the function that says whether the thread of a family, given its values, is at a label.
+type Whereabouts struct {
+	*Routine
+	Family, Label string
+}
+
 // Point is a place where a thread rests between steps.
 type Point struct {
 	// Step returns when the thread has taken a step, and ends normally if it can finish without taking one.
@@ -148,6 +160,7 @@ type ClaimKind string
 const (
 	Invariant  ClaimKind = "invariant"
 	Possible   ClaimKind = "possible"
+	Never      ClaimKind = "never" // its body is true in no state
 	Eventually ClaimKind = "eventually"
 	Live       ClaimKind = "live"
 	Trigger    ClaimKind = "trigger" // the p of p ~> q, which is no question by itself
@@ -167,9 +180,17 @@ type Claim struct {
 	Trigger *Claim
 	// Binders are quantified around the body: universally for an invariant, and otherwise existentially.
 	Binders []Binder
-	// Body returns the claim's truth.
+	// Body returns the claim's truth. Lowering makes that of an Assert.
 	Body *Cmd
 }
+
+// Exception is what the ASSERT of a claim raises. No name in the source can be spelt so.
+func (c *Claim) Exception() string { return assertion + c.Name }
+
+// IsAssertion reports whether an exception is that of an ASSERT.
+func IsAssertion(exception string) bool { return strings.HasPrefix(exception, assertion) }
+
+const assertion = "ASSERT "
 
 // Binder is a variable that ranges over the values of its type that are in scope. If Among is not nil, only
 // those that a Pick from it would give can matter.
