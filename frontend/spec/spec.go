@@ -56,7 +56,6 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 		if program, warnings := lib.compile(module, overrides); program != nil {
 			m := lib.model(module, overrides, program)
 			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings, idle.warnings(module, program))
-			lib.implements(module, overrides, m)
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
 		}
 	}

@@ -23,8 +23,8 @@ const (
 	Equal
 	All    // over Binder. A body without a value counts as false.
 	Exists // likewise
-	// Collect is the union of the sets, or of the functions with different keys, that its body gives for each value
-	// of Binder. In the core it stands only in a Quantify.
+	// Collect is the union of the sets or of the functions with different keys, or the sequences joined, that its
+	// body gives for each value of Binder in order. In the core it stands only in a Quantify.
 	Collect
 
 	Add

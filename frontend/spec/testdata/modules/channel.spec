@@ -21,7 +21,7 @@ APROC Lose() = <<
 
 THREAD Sender = VAR m1, m2 | Send(m1, true); Send(m2, false)
 THREAD Receiver = VAR wanted := true |
-  DO true => VAR packet := Receive() |
+  DO VAR packet | << packet := Receive() >>;
     BEGIN Fresh(packet, wanted) => got := got ++ packet.m; wanted := ~wanted [*] SKIP END;
     acks := {packet.bit}
   OD
