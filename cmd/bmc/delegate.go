@@ -66,6 +66,9 @@ func (s *session) exportWrit(context.Context) error {
 
 // bench runs this program once for each engine. The limits are for each of those runs.
 func (s *session) bench(ctx context.Context) error {
+	if slices.ContainsFunc(s.loading.Grow, func(size string) bool { return strings.HasSuffix(size, "=any") }) {
+		return errors.New("bmc bench takes one size; give --grow a number")
+	}
 	executable, err := os.Executable()
 	if err != nil {
 		return err

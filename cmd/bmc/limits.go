@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"bmc"
@@ -17,6 +19,10 @@ func (s *settings) ceiling() uint64 { return cmp.Or(s.options.Memory, memory.Cei
 
 // limited returns a context that ends at the time limit, if there is one. A check sees to the memory limit itself.
 func (s *settings) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	// What earlier work has left behind must not count against this.
+	if held, err := memory.Tree(os.Getpid()); err == nil && held > s.ceiling()/2 {
+		debug.FreeOSMemory()
+	}
 	if s.timeout == 0 {
 		return context.WithCancel(ctx)
 	}

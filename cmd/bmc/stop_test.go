@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +21,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bmc/report"
+	"bmc/system/model"
 )
 
 // stuck returns bmc on a solver that never answers, and a function that lists the solvers started so far.
@@ -147,4 +149,31 @@ func TestAKilledBenchLeavesNoChildren(t *testing.T) {
 			return len(line) > 0
 		})
 	}, 30*time.Second, 10*time.Millisecond)
+}
+
+func TestAStoppedRunLeavesOutAnEndlessTrace(t *testing.T) {
+	// Every state of it is written whole, which makes some hundred gigabytes.
+	trace := &model.Trace{Steps: make([]model.Step, 200_000), Loop: model.NoLoop}
+	for i := range 50_000 {
+		trace.Initial = append(trace.Initial, model.Binding{Name: fmt.Sprint("v", i), Value: &model.Value{Shape: model.Atom, Text: "x"}})
+	}
+	check := &report.Check{Model: &model.Model{}}
+	check.Result.Answers = []model.Answer{{Question: &model.Question{Name: "long"}, Witness: trace, Certificate: []byte("small")}}
+	complaints, err := os.Create(t.TempDir() + "/complaints")
+	require.NoError(t, err)
+	folder := t.TempDir()
+	s := &session{console: newConsole(complaints, complaints, func(error) {}), settings: settings{itf: folder, certificates: folder}}
+	ctx, stop := context.WithCancelCause(t.Context())
+	stop(errors.New("interrupted"))
+	lastWords = 0
+
+	require.NoError(t, s.writeOutputs(ctx, []*report.Check{check}))
+	assert.Equal(t, report.Open, s.status)
+	left, err := os.ReadDir(folder)
+	require.NoError(t, err)
+	require.Len(t, left, 1)
+	assert.Equal(t, "long.smt2", left[0].Name())
+	said, err := os.ReadFile(complaints.Name())
+	require.NoError(t, errors.Join(err, complaints.Close()))
+	assert.Regexp(t, `interrupted; .*long.itf.json was not written`, string(said))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +15,7 @@ type Report struct {
 	Properties []Answer `json:"properties"`
 	Equations  []Answer `json:"equations"`
 	Gaps       []Answer `json:"gaps"`
+	Moves      []Answer `json:"moves"`
 	DeadEnd    *Answer  `json:"dead_end"`
 	Cut        *Answer  `json:"scope_exceeded"`
 }
@@ -28,6 +30,8 @@ type Answer struct {
 	Seconds  float64    `json:"seconds"`
 	Witness  []struct{} `json:"witness"`
 	Shortest bool       `json:"shortest"`
+	// Narrow has the unstated bounds at which a bounded answer stopped. Another run may get further.
+	Narrow map[string]string `json:"narrow"`
 }
 
 // ReadReports reads the output of bmc --json.
@@ -53,7 +57,7 @@ func (r Report) Answers() []Answer {
 			answers = append(answers, *answer)
 		}
 	}
-	for _, gap := range r.Gaps {
+	for _, gap := range slices.Concat(r.Gaps, r.Moves) {
 		add(gap.Move, &gap)
 	}
 	add("dead-end", r.DeadEnd)
@@ -64,7 +68,7 @@ func (r Report) Answers() []Answer {
 // Contradicts reports whether two answers to one question, under one bound, cannot both be right.
 func (a Answer) Contradicts(b Answer) bool {
 	switch {
-	case a.Verdict == "unknown" || b.Verdict == "unknown":
+	case a.Verdict == "unknown" || b.Verdict == "unknown" || len(a.Narrow)+len(b.Narrow) > 0:
 		return false
 	case a.Witness == nil && b.Witness == nil:
 		return a.Verdict != b.Verdict && a.Verdict != "bounded" && b.Verdict != "bounded"

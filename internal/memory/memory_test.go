@@ -3,6 +3,7 @@ package memory
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -10,12 +11,18 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
 	"github.com/stretchr/testify/require"
 )
 
 const ballast = 96 << 20
 
 func TestMain(m *testing.M) {
+	if os.Getenv("SHOW_CEILING") != "" {
+		fmt.Println(humanize.IBytes(Ceiling()))
+		return
+	}
 	if os.Getenv("HOLD_BALLAST") == "" {
 		os.Exit(m.Run())
 	}
@@ -45,4 +52,24 @@ func TestTreeCountsGrandchildren(t *testing.T) {
 
 	_, err = Tree(shell.Process.Pid)
 	require.Error(t, err, "the process has ended")
+}
+
+func TestCeilingIsBelowTheMachineAndTheAddressSpace(t *testing.T) {
+	machine, err := memlimit.FromSystem()
+	require.NoError(t, err)
+	require.Less(t, Ceiling(), machine)
+
+	shell := exec.Command("sh", "-c", `ulimit -v 2000000 && SHOW_CEILING=1 "$0"`, os.Args[0])
+	out, err := shell.Output()
+	if err != nil {
+		t.Skip("this build does not start in 2 GB of address space, as with the race detector")
+	}
+	require.Equal(t, "218 MiB\n", string(out))
+}
+
+func TestWithinNamesTheLimit(t *testing.T) {
+	ctx, cancel := Within(t.Context(), 1<<10)
+	defer cancel()
+	<-ctx.Done()
+	require.EqualError(t, context.Cause(ctx), "reached the memory limit of 1.0 KiB")
 }
