@@ -62,6 +62,7 @@ func (c *checker) question(question syntax.Question) {
 // assertion checks an ASSERT. It raises an exception that only lowering can handle, unless its condition is true.
 func (c *checker) assertion(written *syntax.Cmd, in *env) *tree.Cmd {
 	claim := &tree.Claim{Kind: tree.Assert, Name: written.Names[0].Text, Text: written.Text, Description: written.Text, Pos: written.Pos}
+	claim.Body = &tree.Cmd{Verb: tree.Return, Pos: written.Pos, Expr: c.literal(written.Pos, types.BoolType, 1)}
 	if claim.Name == "" {
 		claim.Name = fmt.Sprint("assert.", len(c.asserts)+1)
 	}

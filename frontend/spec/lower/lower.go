@@ -28,9 +28,7 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		thread.Body = l.core(tree.Then(thread.Body, &tree.Cmd{Verb: tree.Return, Pos: thread.Pos}), false)
 	}
 	for _, claim := range p.Claims {
-		if claim.Kind != tree.Assert {
-			l.claim(claim)
-		}
+		l.claim(claim)
 	}
 	l.effects()
 	l.initialisation()
@@ -230,9 +228,7 @@ func (l *lowering) checkEffects() {
 	}
 	l.pureQuantifiers(l.Init)
 	for _, claim := range l.Claims {
-		if claim.Kind != tree.Assert {
-			l.changesNothing(claim.Body, "a question")
-		}
+		l.changesNothing(claim.Body, "a question")
 	}
 }
 

@@ -178,7 +178,7 @@ type Claim struct {
 	Trigger *Claim
 	// Binders are quantified around the body: universally for an invariant, and otherwise existentially.
 	Binders []Binder
-	// Body returns the claim's truth. Lowering makes that of an Assert.
+	// Body returns the claim's truth. Lowering replaces that of an Assert.
 	Body *Cmd
 }
 
