@@ -65,7 +65,7 @@ func TestTheNotationMeansWhatTheCoreSays(t *testing.T) {
 			"f.dom = {n | f!n}", "(a IN f.dom) = f!a", "(red IN f.rng) = (EXISTS n | f(n) = Hue.red)", "f.size = f.dom.size",
 			"(\\ n | f(n)) = f", "(\\ n :IN f.dom | f(n)) = f", "f{* -> green, a -> red}.rng = Hue.all", "red < green",
 			"((\\ n | (f!n => f(n) [*] red))(a) = red) = ~(f!a /\\ f(a) = green)", "(a = 0 => 5 [*] a = 1 => 6 [*] 7) = a + 5",
-			"((f!a => a [*] nil) IS Null) = ~f!a", "(\\ n1, n2 | n1 - n2)(a, 1) = a - 1", "(N -> N -> Hue){* -> {* -> red}}(a)(0) = red",
+			"((f!a => a [*] nil) IS Null) # f!a", "(\\ n1, n2 | n1 - n2)(a, 1) = a - 1", "(N -> N -> Hue){* -> {* -> red}}(a)(0) = red",
 			"~f!a ==> ((ALL n :IN (f(a) = red => {0} [*] {f(a)}.size .. 1) | true) => false [*] true)",
 		},
 		"q: SEQ N, a: N": {
