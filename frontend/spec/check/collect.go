@@ -75,7 +75,7 @@ func (c *checker) lambda(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	} else {
 		binders, in = c.binders(e.Decls, in)
 	}
-	key, result := c.widened(together(binders), wanted.Key), c.widened(c.expr(e.Args[0], in, wanted.Elem), wanted.Elem)
+	key, result := c.widened(together(binders), wanted.Key), c.fitted(c.expr(e.Args[0], in, wanted.Elem), wanted.Elem)
 	t := &types.Type{Kind: types.Func, Key: key.Type, Elem: result.Type}
 	c.limitParts(t, e.Pos)
 	return collect(entry(t, key, result), binders...)
@@ -124,7 +124,7 @@ func (c *checker) comprehension(e *syntax.Expr, in *env, hint *types.Type) *tree
 	if len(e.Args) == 2 {
 		element = c.expr(e.Args[1], inner, want)
 	}
-	piece := singleton(c.widened(element, want))
+	piece := singleton(c.fitted(element, want))
 	if ordered {
 		piece.Op, piece.Type = tree.MakeSeq, &types.Type{Kind: types.Seq, Elem: piece.Type.Key}
 	}

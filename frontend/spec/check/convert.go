@@ -88,3 +88,11 @@ func wider(a, b *types.Type) *types.Type {
 	}
 	return common
 }
+
+// fitted makes an expression fit a type, which may be nil, if any of its values can.
+func (c *checker) fitted(e *tree.Expr, to *types.Type) *tree.Expr {
+	if to == nil || !overlap(to, e.Type) {
+		return e
+	}
+	return c.convert(e, to)
+}
