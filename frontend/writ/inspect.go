@@ -92,7 +92,7 @@ func (f *faces) Seek(_ context.Context, goal string, from model.State) (*model.M
 		return nil, err
 	}
 	onward.world, w.Start = w, f.machine.Unpack(from)
-	m := onward.assemble()
+	m, _ := onward.assemble()
 	m.Questions = m.Questions[:1]
 	return m, nil
 }

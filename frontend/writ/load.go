@@ -41,11 +41,15 @@ const stdinPath = "-"
 
 // Load reads a model and its questions. If the text is at fault, the error is a source.Diagnostics.
 func Load(path string, options Options) (*model.Model, error) {
-	c, _, err := load(path, options)
+	c, plan, err := load(path, options)
 	if err != nil {
 		return nil, err
 	}
-	return c.assemble(), nil
+	m, faces := c.assemble()
+	if plan != nil {
+		m.Sizes = faces.sizes(plan)
+	}
+	return m, nil
 }
 
 // IsLibrary reports whether a file is sound text with no use, initial or transition.
@@ -149,7 +153,7 @@ type checked struct {
 	warnings source.Diagnostics
 }
 
-func (t *text) check() (*checked, error) {
+func (t *text) check(withFlags bool) (*checked, error) {
 	report := &sexpr.Report{Warnings: slices.Clone(t.header.Warnings)}
 	c := &checked{text: t, checker: world.NewChecker(report), claims: &world.Claims{}}
 	if c.world = c.checker.Model(t.file, t.model); c.world == nil {
@@ -160,7 +164,9 @@ func (t *text) check() (*checked, error) {
 		c.claims = c.checker.Claims(t.claims)
 	}
 	for _, f := range t.flags {
-		c.claims.Properties = append(c.claims.Properties, c.checker.Flag(f.name, f.keyword, f.text, f.guard))
+		if withFlags {
+			c.claims.Properties = append(c.claims.Properties, c.checker.Flag(f.name, f.keyword, f.text, f.guard))
+		}
 	}
 	if !report.Failed() {
 		c.checker.CheckSize()

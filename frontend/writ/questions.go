@@ -16,15 +16,16 @@ type faces struct {
 	*checked
 	machine *machine.Machine
 	moves   []string
+	goals   map[*model.Question]*world.Guard
 
 	mu          sync.Mutex
 	translation *translate.Translation
 }
 
 // assemble makes a model, with its faces, its questions and the answers that need no search.
-func (c *checked) assemble() *model.Model {
+func (c *checked) assemble() (*model.Model, *faces) {
 	m, w, claims := new(c.text.header), c.world, c.claims
-	f := &faces{checked: c, machine: machine.New(w)}
+	f := &faces{checked: c, machine: machine.New(w), goals: map[*model.Question]*world.Guard{}}
 	m.Machine, m.System, m.Inspector, m.Warnings = f.machine, f.system, f, c.warnings
 	for _, p := range claims.Properties {
 		m.Questions = append(m.Questions, f.property(p))
@@ -52,7 +53,7 @@ func (c *checked) assemble() *model.Model {
 	m.Moves, m.Untouched = f.moves, w.Untouched()
 	m.Unadmitted, m.Stale = claims.Unadmitted, claims.Stale
 	m.Queries = f.tables(claims.Queries, w.Initial())
-	return m
+	return m, f
 }
 
 func (f *faces) translate(ctx context.Context) (*translate.Translation, error) {
@@ -101,7 +102,7 @@ func (f *faces) property(p *world.Property) *model.Question {
 
 // about makes a guard the goal of a question.
 func (f *faces) about(q *model.Question, goal *world.Guard, show []*world.Query) *model.Question {
-	q.Test = f.machine.Test(goal)
+	f.goals[q], q.Test = goal, f.machine.Test(goal)
 	q.Goal = func(ctx context.Context) (*term.Term, error) {
 		translation, err := f.translate(ctx)
 		if err != nil {

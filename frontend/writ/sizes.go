@@ -1,12 +1,14 @@
 package writ
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"bmc/frontend/writ/grow"
+	"bmc/system/model"
 	"bmc/system/source"
 )
 
@@ -60,13 +62,15 @@ func load(path string, options Options) (*checked, *grow.Plan, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	c, err := t.check()
+	// A guard on the command line may name new members, so it waits for them.
+	isLast := func(next int) bool { return next == len(growths) || growths[next].members == anySize }
+	c, err := t.check(isLast(0))
 	for i := 0; i < len(growths) && err == nil; i++ {
 		var plan *grow.Plan
 		if plan, err = c.plan(growths[i]); err != nil || growths[i].members == anySize {
 			return c, plan, err
 		}
-		c, _, err = c.grown(plan, growths[i].members)
+		c, _, err = c.grown(plan, growths[i].members, isLast(i+1))
 	}
 	return c, nil, err
 }
@@ -98,7 +102,7 @@ func (c *checked) plan(g growth) (*grow.Plan, error) {
 }
 
 // grown checks the text that a plan writes for a number of members.
-func (c *checked) grown(plan *grow.Plan, members int) (*checked, *grow.Grown, error) {
+func (c *checked) grown(plan *grow.Plan, members int, withFlags bool) (*checked, *grow.Grown, error) {
 	written, err := plan.At(members)
 	if err != nil {
 		return nil, nil, err
@@ -108,10 +112,45 @@ func (c *checked) grown(plan *grow.Plan, members int) (*checked, *grow.Grown, er
 	if t.claims, err = written.Claims(t.claims); err != nil {
 		return nil, nil, err
 	}
-	larger, err := t.check()
+	larger, err := t.check(withFlags)
 	if err != nil {
 		return nil, nil, err
 	}
 	larger.warnings = c.warnings
 	return larger, written, nil
+}
+
+// sizes lets the model that these faces belong to be built for any number of members.
+func (f *faces) sizes(plan *grow.Plan) *model.Sizes {
+	at := func(members int, tagged bool) (*model.Model, error) {
+		larger, written, err := f.grown(plan, members, true)
+		if err != nil {
+			return nil, err
+		}
+		m, faces := larger.assemble()
+		if tagged {
+			m.System = func(ctx context.Context) (*model.System, error) {
+				translation, err := faces.translate(ctx)
+				if err != nil {
+					return nil, err
+				}
+				return translation.WithFamily(members, written.Tag), nil
+			}
+		}
+		return m, nil
+	}
+	return &model.Sizes{
+		Type: plan.Type().Name, Least: len(plan.Type().Members),
+		At:     func(members int) (*model.Model, error) { return at(members, false) },
+		Tagged: func(members int) (*model.Model, error) { return at(members, true) },
+		Dependence: func(q *model.Question) model.Dependence {
+			switch {
+			case q.Role == model.Gap || q.Role == model.Enabling:
+				return plan.OfMove(slices.Index(f.moves, q.Name))
+			case f.goals[q] == nil || q.Modality == model.Live || q.Modality == model.Inevitable:
+				return model.Dependence{Outside: "it asks more than whether a guard is reached"}
+			}
+			return plan.OfGuard(f.goals[q])
+		},
+	}
 }

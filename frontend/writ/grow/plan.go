@@ -111,6 +111,9 @@ func New(w *world.World, grown *world.Type) (*Plan, error) {
 	return nil, source.Diagnostics{best.Diagnostic}
 }
 
+// Type is the type that grows.
+func (p *Plan) Type() *world.Type { return p.grown }
+
 // arrange puts the members in declared order, or in a ring in that of the first fixed arrow that leads round it.
 func (p *Plan) arrange(isRing bool) {
 	p.isRing, p.order = isRing, upTo(len(p.grown.Members))

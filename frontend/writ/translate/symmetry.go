@@ -48,15 +48,34 @@ func (t *Translation) proposeSymmetry() {
 	for _, of := range types {
 		p.tieLinks(of)
 	}
-	t.System.ValueTags = map[*term.Sort][]model.Tag{}
-	for i, of := range types {
-		t.System.ValueTags[t.sorts[i]] = append(slices.Clone(p.tagsOf(of)), model.Tag{Kind: "vacant"})
+	t.tag(t.System, func(of *world.Type, member int) model.Tag { return p.tagsOf(of)[member] })
+	t.System.Families = p.families
+}
+
+// WithFamily is the System with one family of members, numbered from 0, in place of what was proposed.
+func (t *Translation) WithFamily(members int, tagOf func(*world.Type, int) model.Tag) *model.System {
+	system := *t.System
+	system.Slots, system.Families = slices.Clone(system.Slots), [][]int{nil}
+	for member := range members {
+		system.Families[0] = append(system.Families[0], member)
+	}
+	t.tag(&system, tagOf)
+	return &system
+}
+
+func (t *Translation) tag(system *model.System, tagOf func(*world.Type, int) model.Tag) {
+	system.ValueTags = map[*term.Sort][]model.Tag{}
+	for i, of := range t.world.Types {
+		var tags []model.Tag
+		for member := range of.Members {
+			tags = append(tags, tagOf(of, member))
+		}
+		system.ValueTags[t.sorts[i]] = append(tags, model.Tag{Kind: "vacant"})
 	}
 	for i, slot := range t.world.Slots {
-		owner := p.tagsOf(slot.Arrow.Owner)[slot.Member]
-		t.System.Slots[i].Tag = model.Tag{Kind: owner.Kind + "." + slot.Arrow.Name, Members: owner.Members}
+		owner := tagOf(slot.Arrow.Owner, slot.Member)
+		system.Slots[i].Tag = model.Tag{Kind: owner.Kind + "." + slot.Arrow.Name, Members: owner.Members}
 	}
-	t.System.Families = p.families
 }
 
 // tieOwned makes followers of the types whose members each belong to exactly one member of an owner type.
