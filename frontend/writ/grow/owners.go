@@ -52,12 +52,8 @@ func (p *Plan) findOwners(loose []*world.Type) {
 	}
 	for _, k := range o.kinds {
 		count := len(p.order)
-		if k.unordered = !p.isRing && len(k.declared) == count*(count-1)/2; k.unordered {
-			k.unordered = !slices.ContainsFunc(k.declared, func(d declared) bool { return len(d.members) != 2 })
-		}
-	}
-	for e, t := range p.things {
-		p.things[e] = t.renamed(same)
+		k.unordered = !p.isRing && len(k.declared) == count*(count-1)/2 &&
+			!slices.ContainsFunc(k.declared, func(d declared) bool { return len(d.members) != 2 || d.members[0] > d.members[1] })
 	}
 }
 
