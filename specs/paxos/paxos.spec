@@ -2,6 +2,10 @@
 % leaders compete. A message that has been sent stays in its set, so it may arrive late, twice or never.
 %
 % Every type is a range or an ENUM, so the constants are the only bounds. Try --set Ballots=3.
+%
+% run: --module Paxos
+% run: --module Faithless --only agreement
+% expect agreement fails
 
 MODULE Paxos =
 
@@ -55,7 +59,6 @@ POSSIBLE  decides:   Chosen() # {}
 END Paxos
 
 % An acceptor breaks its promise, and votes in a ballot that it had abandoned.
-% expect Faithless.agreement fails
 MODULE Faithless EXTENDS Paxos =
 
 FUNC MayVote(acceptor, ballot) = true
