@@ -175,4 +175,7 @@ func TestWhatCannotGrowIsRefused(t *testing.T) {
 		_, err := loadGrown(t, spellOut(family(lamps+"(type key (maybe at lamp))", c.entities, c.moves), c.size), "", c.grow)
 		assert.ErrorContains(t, err, c.want)
 	}
+	_, err := loadGrown(t, family("(type key) (type lamp (arrow a (to key) fixed) (arrow b (to key) fixed) (arrow c (to key) fixed))",
+		"(key k1 k2 k3) (lamp p1 (a k1) (b k2) (c k3)) (lamp p2 (a k2) (b k3) (c k1)) (lamp p3 (a k3) (b k1) (c k2))", ""), "", "lamp=4")
+	assert.ErrorContains(t, err, "the wiring of p1 can be read in two ways")
 }

@@ -81,8 +81,8 @@ func (g *Grown) cover(names []sexpr.Datum) (moves []sexpr.Datum, err error) {
 	}
 	for _, first := range firsts {
 		o := g.copies[indices[first.Text]].of
-		choices, clear := g.extend(o, listed[o])
-		if !clear {
+		choices, isClear := g.extend(o, listed[o])
+		if !isClear {
 			return nil, source.Diagnostics{g.refuse(&first, 0, "this list has some copies of %s and not others, "+
 				"so it does not say which of the new ones it has; list them all", first.Text).Diagnostic}
 		}
@@ -95,7 +95,7 @@ func (g *Grown) cover(names []sexpr.Datum) (moves []sexpr.Datum, err error) {
 }
 
 // extend lists the copies of a move that some declared ones stand for, and reports whether that is clear.
-func (g *Grown) extend(o *moveOrbit, listed []int) (choices [][]int, clear bool) {
+func (g *Grown) extend(o *moveOrbit, listed []int) (choices [][]int, isClear bool) {
 	if len(listed) == len(o.kind.declared) {
 		return slices.Collect(g.choices(o.orbit, g.pool)), true
 	}

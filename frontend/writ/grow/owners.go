@@ -48,7 +48,8 @@ func (p *Plan) findOwners(loose []*world.Type) {
 	for place, member := range p.order {
 		o.assign(entity{p.grown, member}, "", []int{place})
 	}
-	for o.round(o.byOwnWiring) || o.round(o.byOthersWiring) || o.byNames(loose) {
+	for found := true; found; {
+		found = o.round(o.byOwnWiring) || o.round(o.byOthersWiring) || o.byNames(loose)
 	}
 	for _, k := range o.kinds {
 		count := len(p.order)
@@ -93,7 +94,7 @@ func (o *owners) byOwnWiring(e entity) (signature string, members []int) {
 		if end := o.things[w.end]; end.kind != nil {
 			signature += fmt.Sprintf("%q %d ", w.arrow.Name, end.kind.id)
 			members = append(members, without(end.members, members)...)
-		} else if len(o.in[w.end]) > 1 || !w.end.of.Open && len(w.end.of.Members) != len(o.order) {
+		} else if len(o.in[w.end]) > 1 {
 			signature += fmt.Sprintf("%q=%d ", w.arrow.Name, w.end.member)
 		}
 	}

@@ -22,7 +22,10 @@ func (p *Plan) readInstance() *refusal {
 		o := &orbit{chosen: t.members, body: clause}
 		strangers := without(clause.named(pool), t.members)
 		if p.isRing && t.kind != nil && len(strangers) > 0 {
-			o.chosen, strangers = neighbourhood(t.members[0], strangers, len(pool))
+			if o.chosen, strangers = neighbourhood(t.members[0], strangers, len(pool)); strangers != nil || p.holdsAll(clause) {
+				return p.refuse(p.site(e), 1, "the wiring of %s can be read in two ways: it reaches so far round the ring "+
+					"that it is not clear which way; declare one more member", e.name())
+			}
 		}
 		if len(strangers) > 0 {
 			return p.refuse(p.site(e), 0, "%s starts with a slot that singles out %s, so the members are not interchangeable; "+
@@ -50,6 +53,15 @@ func (p *Plan) readInstance() *refusal {
 		p.belongings = append(p.belongings, &belonging{o, e.of, t.kind})
 	}
 	return nil
+}
+
+// holdsAll reports whether a clause is wired to belongings of all members. Being wired to all members themselves is
+// less in doubt: in a ring of three those are the two neighbours.
+func (p *Plan) holdsAll(clause *part) bool {
+	others := slices.DeleteFunc(slices.Clone(clause.items[1:]), func(slot *part) bool {
+		return slot.items[0].kind == p.things[entity{p.grown, 0}].kind
+	})
+	return len(list("and", others...).named(upTo(len(p.order)))) == len(p.order)
 }
 
 // neighbourhood is the stretch of a ring around a member that holds some others, each on the side where it is nearer.
