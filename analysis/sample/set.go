@@ -1,4 +1,5 @@
-// Package sample collects some reachable states by random walks, to guide the guesses that proofs make.
+// Package sample takes random walks. A Walker looks for goals, and a Set keeps some of the states that it passes,
+// to guide the guesses that proofs make.
 //
 // No verdict rests on a sample. A cube that contains a sampled state can be no part of an invariant, so it is
 // not worth a query; a small cube that contains none is a good guess at one (the idea of Cubicle's BRAB).
@@ -6,7 +7,6 @@ package sample
 
 import (
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -26,8 +26,15 @@ type Set struct {
 	// columns has, for each slot and value, a bit for each state that has it. Trailing zeros are left out.
 	columns []map[uint64]*column
 	hashes  map[uint64]bool
-	random  *rand.Rand
-	walk    *walk
+	// recorded has each slot's value in the last state, and ranks the last member in its class that each move asks about.
+	recorded []recorded
+	ranks    []int
+	walk     *Walker
+}
+
+type recorded struct {
+	value  uint64
+	column *column
 }
 
 type column []uint64
@@ -42,7 +49,7 @@ func (c *column) word(i int) uint64 {
 // None returns a Set with no states.
 func None(system *flat.System, group *symmetry.Group) *Set {
 	s := &Set{system: system, group: group, columns: make([]map[uint64]*column, len(system.Slots)),
-		hashes: map[uint64]bool{}, random: rand.New(rand.NewPCG(1, 2))}
+		hashes: map[uint64]bool{}, recorded: make([]recorded, len(system.Slots))}
 	for slot := range s.columns {
 		s.columns[slot] = map[uint64]*column{}
 	}
