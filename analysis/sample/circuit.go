@@ -24,6 +24,8 @@ type circuit struct {
 	compiled    map[comparison]node
 	shapes      map[*term.Term]shape
 	scratch     term.Evaluator
+	// depth is how much further into a formula gates may go.
+	depth int
 }
 
 // gate is true when all of its inputs are, or one. An atom has none, and says what it compares.
@@ -55,6 +57,8 @@ const (
 	mostTabled  = 64      // values of a slot whose functions become literals
 	largestAtom = 200     // terms, counted as a tree
 	mostGates   = 1 << 20
+	// Deep in a formula, and sooner in one that is loose anyway, gates cost more to keep up than terms do to evaluate.
+	deepest, deepestLoose = 16, 4
 )
 
 func newCircuit(system *flat.System, goals []*term.Term) *circuit {
@@ -74,12 +78,20 @@ func newCircuit(system *flat.System, goals []*term.Term) *circuit {
 			parts = formula.Args
 		}
 		inputs := make([]node, len(parts))
+		c.limit(i < len(system.Moves) && len(system.Moves[i].Inputs) > 0 || i >= len(system.Moves) && len(system.Free(formula)) > 0)
 		for j, part := range parts {
 			inputs[j] = c.compile(truthOf(part))
 		}
 		c.gates[i] = c.gateOf(true, inputs)
 	}
 	return c
+}
+
+// limit sets the depth for the next formula.
+func (c *circuit) limit(loose bool) {
+	if c.depth = deepest; loose {
+		c.depth = deepestLoose
+	}
 }
 
 func (c *circuit) add(g gate) node {
@@ -127,8 +139,12 @@ func (c *circuit) compile(x comparison) node {
 	}
 	n, known := c.compiled[x]
 	if !known {
+		if c.depth == 0 || len(c.compiled) > mostGates {
+			return c.maybe
+		}
+		c.depth--
 		n = c.compose(x)
-		c.compiled[x] = n
+		c.compiled[x], c.depth = n, c.depth+1
 	}
 	return n
 }
@@ -137,8 +153,6 @@ func (c *circuit) compose(x comparison) node {
 	t := x.term
 	var inputs []node
 	switch {
-	case len(c.compiled) > mostGates:
-		return c.maybe
 	case t.Op == term.OpAnd || t.Op == term.OpOr:
 		for _, arg := range t.Args {
 			inputs = append(inputs, c.compile(x.about(arg)))

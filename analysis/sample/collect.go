@@ -25,37 +25,40 @@ func Collect(ctx context.Context, system *flat.System, group *symmetry.Group) *S
 	states := min(mostStates, mostCells/(len(system.Slots)+1))
 	for range starts {
 		if w := s.walker(); w.Begin() {
-			s.explore(ctx, w.State(), states/starts, mostWork/starts)
+			s.explore(ctx, w.Run(), states/starts, mostWork/starts)
 		}
 	}
 	return s
 }
 
-// Add takes in a state that is known to be reachable, and some that follow it.
-func (s *Set) Add(ctx context.Context, state model.Values) {
+// Add takes in an initial state, and some that follow it.
+func (s *Set) Add(ctx context.Context, initial model.Values) {
+	s.follow(ctx, &flat.Run{Start: initial})
+}
+
+func (s *Set) follow(ctx context.Context, run *flat.Run) {
 	const followers = 128
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.explore(ctx, state, followers, mostWork/10)
+	s.explore(ctx, run, followers, mostWork/10)
 }
 
 // Advance adds a state of one cube, given a firing that leads there from all of another that the Set meets.
 func (s *Set) Advance(ctx context.Context, from flat.Cube, firing model.Firing, into flat.Cube) {
 	s.mu.Lock()
-	index := s.find(from)
-	var state model.Values
-	if index >= 0 {
-		state = s.state(index)
-	}
+	run := s.runTo(s.find(from))
 	s.mu.Unlock()
-	if state == nil {
+	if run == nil {
 		return
 	}
 	walker := s.system.NewWalker()
-	for _, move := range s.group.MoveOrbit(firing.Move) {
-		walker.Load(state)
-		if walker.Fire(model.Firing{Move: move, Inputs: firing.Inputs}) {
-			if s.Add(ctx, walker.State); s.Meets(into) {
+	walker.Load(run.Start)
+	for _, earlier := range run.Firings {
+		walker.Fire(earlier)
+	}
+	for _, firing.Move = range s.group.MoveOrbit(firing.Move) {
+		if walker.Allows(firing) {
+			if s.follow(ctx, &flat.Run{Start: run.Start, Firings: append(run.Firings, firing)}); s.Meets(into) {
 				return
 			}
 		}
@@ -72,23 +75,25 @@ func (s *Set) walker() *Walker {
 	return s.walk
 }
 
-// explore adds up to a number of states by walks from one. To reach rare corners, each walk does without some
+// explore adds up to a number of states by walks on from a run. To reach rare corners, each walk does without some
 // kinds of move altogether and keeps to a few members for as long as it can.
-func (s *Set) explore(ctx context.Context, start model.Values, states, work int) {
+func (s *Set) explore(ctx context.Context, from *flat.Run, states, work int) {
 	w, length := s.walker(), 32+3*len(s.system.Slots)
 	states, work = s.count+states, w.Work+work
-	w.Load(start)
-	s.record()
+	begun := len(from.Firings)
+	if w.Replay(from, begun); s.record() {
+		s.keep(s.count - 1)
+	}
 	for idle := 0; idle < patience && s.count < states && w.Work < work && ctx.Err() == nil; idle++ {
 		before, members := s.count, []int{1, 2, 2, 2, 3, 3, favoured, 2 * favoured}[w.Random.IntN(8)]
-		w.Load(w.start)
+		w.Rewind(begun)
 		w.Ban([]float64{0, 0.1, 0.25, 0.4}[w.Random.IntN(4)], func(move int) Tier {
 			if s.ranks[move] < members {
 				return Preferred
 			}
 			return Deferred
 		})
-		for stale := 0; w.Len() < 4*length && stale < length && s.count < states && w.Work < work && w.Step(Deferred, 1, nil) >= 0; {
+		for stale := 0; w.Len() < begun+4*length && stale < length && s.count < states && w.Work < work && w.Step(Deferred, 1, nil) >= 0; {
 			// In a wide model most steps only bring the other members along, and would crowd the rest out.
 			if stale++; (len(w.Offered(Preferred)) > 0 || len(w.Offered(Deferred)) < favoured) && s.record() {
 				stale = 0
@@ -96,7 +101,17 @@ func (s *Set) explore(ctx context.Context, start model.Values, states, work int)
 		}
 		if s.count > before {
 			idle = 0
+			s.keep(before)
 		}
+	}
+}
+
+// keep notes the walker's run as the origin of the states from the first on.
+func (s *Set) keep(first int) {
+	s.walk.Rewind(s.origins[s.count-1].moves)
+	run := s.walk.Run()
+	for i := first; i < s.count; i++ {
+		s.origins[i].run = run
 	}
 }
 
@@ -121,6 +136,6 @@ func (s *Set) record() bool {
 		}
 		(*c)[word] |= bit
 	}
-	s.count++
+	s.count, s.origins = s.count+1, append(s.origins, origin{moves: s.walk.Len()})
 	return true
 }

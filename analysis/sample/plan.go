@@ -114,6 +114,7 @@ func newPlanner(w *Walker) *planner {
 	p := &planner{Walker: w, left: make([]uint8, len(w.system.Slots))}
 	for i, move := range w.system.Moves {
 		p.firstEffect = append(p.firstEffect, int32(len(p.effects)))
+		w.limit(len(move.Inputs) > 0)
 		for _, update := range move.Updates {
 			e, size := effect{move: node(i), when: w.yes, slot: update.Slot}, w.system.Slots[update.Slot].Var.Value
 			switch {

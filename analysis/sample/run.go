@@ -54,8 +54,7 @@ func (w *Walker) Fire(move int) bool { return w.fire(move, comparison{}) }
 
 // fire is Fire with inputs that also make a comparison true, if it is given one.
 func (w *Walker) fire(move int, aim comparison) bool {
-	o, m := &w.outputs[move], &w.system.Moves[move]
-	switch {
+	switch o := &w.outputs[move]; {
 	case w.lacks[move] > 0:
 		return false
 	case len(o.free) > 0 && aim.term != nil:
@@ -67,7 +66,24 @@ func (w *Walker) fire(move int, aim comparison) bool {
 			return false
 		}
 	}
-	before := len(w.changes)
+	w.take(move)
+	return true
+}
+
+// Replay starts a run with the first so many moves of another.
+func (w *Walker) Replay(run *flat.Run, moves int) {
+	w.Load(run.Start)
+	for _, firing := range run.Firings[:moves] {
+		for i, input := range w.system.Moves[firing.Move].Inputs {
+			w.values.Set(input, firing.Inputs[i])
+		}
+		w.take(firing.Move)
+	}
+}
+
+// take makes a move's updates, with its inputs as they are.
+func (w *Walker) take(move int) {
+	m, before := &w.system.Moves[move], len(w.changes)
 	w.steps = append(w.steps, step{int32(move), int32(len(w.chosen)), int32(before)})
 	for _, input := range m.Inputs {
 		w.chosen = append(w.chosen, w.values.Value(input))
@@ -80,8 +96,7 @@ func (w *Walker) fire(move int, aim comparison) bool {
 		w.assign(update.Slot, w.next[i])
 	}
 	w.compare(w.changes[before:])
-	w.Work += o.effort
-	return true
+	w.Work += w.outputs[move].effort
 }
 
 // Step fires a move of the first tier, up to the given one, that has a move that will fire. It returns the move, or -1.

@@ -33,10 +33,10 @@ func TestSamplesAreReachable(t *testing.T) {
 		}
 		for i := range s.Model.Questions {
 			if goal := s.Goal(t, i); samples.Satisfies(goal) {
-				require.True(t, slices.ContainsFunc(states, func(state systemtest.State) bool {
-					walker.Load(state.Values)
-					return walker.Holds(goal)
-				}), "seed %d, question %d", seed, i)
+				passed := s.States(samples.RunTo(goal))
+				require.Equal(t, s.Start(), passed[0], "seed %d, question %d", seed, i)
+				walker.Load(passed[len(passed)-1])
+				require.True(t, walker.Holds(goal), "seed %d, question %d", seed, i)
 			}
 		}
 	}

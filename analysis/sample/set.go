@@ -7,12 +7,10 @@ package sample
 
 import (
 	"math/bits"
-	"slices"
 	"sync"
 
 	"bmc/analysis/symmetry"
 	"bmc/system/flat"
-	"bmc/system/model"
 	"bmc/system/term"
 )
 
@@ -26,10 +24,17 @@ type Set struct {
 	// columns has, for each slot and value, a bit for each state that has it. Trailing zeros are left out.
 	columns []map[uint64]*column
 	hashes  map[uint64]bool
+	origins []origin
 	// recorded has each slot's value in the last state, and ranks the last member in its class that each move asks about.
 	recorded []recorded
 	ranks    []int
 	walk     *Walker
+}
+
+// origin says that a state is the one after so many moves of a run.
+type origin struct {
+	run   *flat.Run
+	moves int
 }
 
 type recorded struct {
@@ -103,25 +108,33 @@ func (s *Set) findExactly(cube flat.Cube) int {
 	return -1
 }
 
-func (s *Set) state(i int) model.Values {
-	state := make(model.Values, len(s.columns))
-	for slot, columns := range s.columns {
-		for value, c := range columns {
-			if c.word(i/64)>>(i%64)&1 == 1 {
-				state[slot] = value
+// runTo returns a run to a state, or nil for -1.
+func (s *Set) runTo(state int) *flat.Run {
+	if state < 0 {
+		return nil
+	}
+	o := s.origins[state]
+	return &flat.Run{Start: o.run.Start, Firings: o.run.Firings[:o.moves:o.moves]}
+}
+
+// RunTo returns a run to a state in which a formula is true, or nil. It looks only at the literals and connectives
+// of the formula, many states at a time, and finds none wherever those do not decide.
+func (s *Set) RunTo(formula *term.Term) *flat.Run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	nearest := -1
+	for i, word := range s.surely(formula, true, map[polarised]column{}) {
+		for ; word != 0; word &= word - 1 {
+			if state := 64*i + bits.TrailingZeros64(word); nearest < 0 || s.origins[state].moves < s.origins[nearest].moves {
+				nearest = state
 			}
 		}
 	}
-	return state
+	return s.runTo(nearest)
 }
 
-// Satisfies reports whether a formula is true in some state. It looks only at the literals and connectives
-// of the formula, many states at a time, and says no wherever those do not decide.
-func (s *Set) Satisfies(formula *term.Term) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.ContainsFunc(s.surely(formula, true, map[polarised]column{}), func(word uint64) bool { return word != 0 })
-}
+// Satisfies reports whether RunTo finds a run.
+func (s *Set) Satisfies(formula *term.Term) bool { return s.RunTo(formula) != nil }
 
 type polarised struct {
 	formula *term.Term

@@ -47,6 +47,8 @@ type Walker struct {
 	changes []change
 	next    []uint64
 	met     []int
+	// judged is the part of the Work that went on evaluating goals.
+	judged  int
 	planner *planner
 }
 
@@ -54,7 +56,7 @@ type Walker struct {
 type output struct {
 	tier  Tier
 	place int32 // in lit
-	// effort is the Work of evaluating its terms, and a loose goal is not evaluated again before the Work is due.
+	// effort is the Work of evaluating its terms, and a loose goal is not evaluated again before so much other Work is done.
 	effort, due int
 	formula     *term.Term
 	free        []*term.Term
@@ -241,31 +243,21 @@ func (w *Walker) Retire(goal int) { w.Place(len(w.system.Moves)+goal, retired) }
 // Offered lists the moves of a tier that may be on offer: only Fire can tell for sure.
 func (w *Walker) Offered(tier Tier) []int32 { return w.lit[tier] }
 
-// Stopped reports whether it is certain that no move has a next state.
-func (w *Walker) Stopped() bool {
-	for _, moves := range w.lit[:watched] {
-		for _, move := range moves {
-			if o := &w.outputs[move]; len(o.free) > 0 || !w.gates[move].loose || w.values.Holds(o.formula) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // Met lists goals that are true now, for some values of their free variables. It leaves out a goal that is
 // dear to evaluate if that has had its share of the work. The list is valid until the next call.
 func (w *Walker) Met() []int {
-	const share = 4
+	const share = 2
 	w.met = w.met[:0]
 	for _, n := range w.lit[watched] {
 		o := &w.outputs[n]
 		if w.gates[n].loose {
-			if w.Work < o.due && len(w.steps) > 0 {
+			if w.Work-w.judged < o.due {
 				continue
 			}
+			before := w.Work
 			holds := w.satisfy(o, truthOf(o.formula))
-			if o.due = w.Work + o.effort*len(w.lit[watched])/share; !holds {
+			w.judged += w.Work - before
+			if o.due = w.Work - w.judged + (w.Work-before)*len(w.lit[watched])/share; !holds {
 				continue
 			}
 			o.chosen = map[*term.Term]uint64{}
