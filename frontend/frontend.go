@@ -88,7 +88,7 @@ func isPlainTeX(file *source.File, _ *source.Files) bool {
 }
 
 func loadSpec(path string, o Options) ([]*model.Model, error) {
-	return spec.Load(path, spec.Options{Module: o.Module, Scope: o.Scope, Set: o.Set, Never: o.Never, Possible: o.Possible})
+	return spec.Load(path, spec.Options{Module: o.Module, Scope: o.Scope, Set: o.Set, Never: o.Never, Possible: o.Possible, Files: o.Files})
 }
 
 // For tells the language of a file from its path.
