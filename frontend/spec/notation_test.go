@@ -62,18 +62,19 @@ func TestTheNotationMeansWhatTheCoreSays(t *testing.T) {
 			"(ALL n :IN 1 .. 0 | false)", "{n | {n2 :IN s | n2 < n} = {}} = {n | (ALL n2 :IN s | n2 >= n)}",
 		},
 		"f: N -> Hue, a: N": {
-			"f.dom = {n | f!n}", "(a IN f.dom) = f!a", "(red IN f.rng) = (EXISTS n | f(n) = Hue.red)", "f.size = f.dom.size",
+			"f + {a -> red} = f{a -> red}", "f.isEmpty = (f = {})", "f.dom = {n | f!n}", "(a IN f.dom) = f!a", "(red IN f.rng) = (EXISTS n | f(n) = Hue.red)", "f.size = f.dom.size",
 			"(\\ n | f(n)) = f", "(\\ n :IN f.dom | f(n)) = f", "f{* -> green, a -> red}.rng = Hue.all", "red < green",
 			"((\\ n | (f!n => f(n) [*] red))(a) = red) = ~(f!a /\\ f(a) = green)", "(a = 0 => 5 [*] a = 1 => 6 [*] 7) = a + 5",
 			"((f!a => a [*] nil) IS Null) # f!a", "(\\ n1, n2 | n1 - n2)(a, 1) = a - 1", "(N -> N -> Hue){* -> {* -> red}}(a)(0) = red",
 			"~f!a ==> ((ALL n :IN (f(a) = red => {0} [*] {f(a)}.size .. 1) | true) => false [*] true)",
 		},
 		"q: SEQ N, a: N": {
-			"q.dom = {i: Int | i < q.size}", "q.rng = q.asSet", "(a IN q) = (a IN q.asSet)", "q!a = (a < q.size)",
+			"q.dom = {i: Int | i < q.size}", "q.rng = q.asSet", "q.sub(0, a - 1) + q.sub(a, 9) = q", "(ALL i :IN {a, 3} | (0 .. i).size = i + 1)", "(a IN q) = (a IN q.asSet)", "q!a = (a < q.size)",
 			"{n :IN q | true} = q", "{n :IN q ++ 1 | n = 1}.size = {i :IN q.dom | q(i) = 1}.size + 1",
 			"SEQ[Int]{i :IN 0 .. q.size - 1 || q(i)} = q", "(ALL i :IN q.dom | {n :IN q || n + 1}(i) = q(i) + 1)",
 			"(1 .. (q + q + q).size).size = 3 * q.size",
 		},
+		"m: (Cell + [n, b: Bool] + Null)": {"(m.n >= 0 [*] false) = (m # nil)"},
 		"cell, pair: (N, Maybe), r: SET (Bool, Hue)": {
 			"cell{n := 1} = Cell{n := 1, hue := cell.hue}", "pair = (pair(0), pair(1))", "((1, nil) = pair) = (pair(0) = 1 /\\ pair(1) = nil)",
 			"{(b, h) :IN r | b | h} = {hue | (true, hue) IN r}", "(ALL (b, h) :IN r | (b, h) IN r)",

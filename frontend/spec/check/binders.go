@@ -87,8 +87,15 @@ func (c *checker) keyed(whole *tree.Expr) *tree.Expr {
 
 func (c *checker) drawn(name syntax.Name, whole *tree.Expr) tree.Binder {
 	binder := over(c.keyed(whole))
-	binder.Var = c.newVar(name, binder.Var.Type)
+	binder.Var = c.taking(name, binder.Var.Type, whole)
 	return binder
+}
+
+// taking makes a variable whose values come from an expression, and whose type nobody has declared.
+func (c *checker) taking(name syntax.Name, t *types.Type, from *tree.Expr) *tree.Var {
+	v := c.newVar(name, t)
+	c.loose[v] = !c.keepsRanges(from)
+	return v
 }
 
 // over ranges over the members of a set, the keys of a function or the prefixes of a sequence.

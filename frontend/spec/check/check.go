@@ -52,6 +52,7 @@ func newChecker(m *syntax.Module) *checker {
 		strings:  map[string]int{},
 
 		undeclared: map[string]source.Diagnostic{},
+		loose:      map[*tree.Var]bool{},
 		fixed:      map[string]bool{},
 		constants:  map[string]*entity[int64]{},
 	}
@@ -81,6 +82,8 @@ type checker struct {
 	constants map[string]*entity[int64]
 	// fixed says whether a constant is made of numbers and arithmetic, once that has been asked.
 	fixed map[string]bool
+	// loose has the variables that take their type from a value which might not keep to its ranges.
+	loose map[*tree.Var]bool
 	// undeclared has the note on each type that is opaque for want of a declaration.
 	undeclared map[string]source.Diagnostic
 }
@@ -227,6 +230,9 @@ func (c *checker) define() {
 	c.actions()
 	c.conduct()
 	c.claims()
+	if m.Probe != nil { // it comes last, so that the strings keep their numbers
+		c.attempt(func() { c.function("<input>", m.Probe, nil) })
+	}
 	if len(p.Scope.Strings) == 0 && c.errors == 0 {
 		c.report(source.Errorf(m.Name.Pos, "STRING would have no values, since %s has no literals; give the setting at least one", m.Name.Text))
 	}

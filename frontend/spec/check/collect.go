@@ -45,6 +45,10 @@ func atMost(low, high *tree.Expr) *tree.Expr {
 	return order
 }
 
+func between(low, n, high *tree.Expr) *tree.Expr {
+	return tree.Formula(tree.And, atMost(low, n), atMost(n, high))
+}
+
 func size(e *tree.Expr) *tree.Expr { return tree.NewExpr(tree.Size, types.IntType, e) }
 
 // together is the value of some binders: that of the only one, or else a tuple.
@@ -109,6 +113,7 @@ func (c *checker) comprehension(e *syntax.Expr, in *env, hint *types.Type) *tree
 	switch first := e.Decls[0]; {
 	case ordered && seq != nil:
 		binders[0] = over(seq)
+		c.loose[binders[0].Var] = !c.keepsRanges(seq)
 		element = tree.NewExpr(tree.Last, seq.Type.Elem, binders[0].Var.Expr())
 		inner = c.bind(first, element, in)
 	case ordered && (len(binders) > 1 || element.Type.Kind != types.Int || first.Among != nil && first.Among.AsRange() == nil):
@@ -150,93 +155,4 @@ func (c *checker) elementsOf(decls []syntax.Decl, binders []tree.Binder) *tree.E
 		return nil
 	}
 	return whole.Args[0]
-}
-
-// numbers is the set low .. high. Its candidates come from the length of a sequence or from the types of the
-// bounds, where those tell, and otherwise from Int.
-func (c *checker) numbers(low, high *tree.Expr) *tree.Expr {
-	least, _, hasLeast := c.extent(low)
-	_, most, hasMost := c.extent(high)
-	seq, offset := c.lengthPlus(high)
-	return let(low, func(low *tree.Expr) *tree.Expr {
-		if seq != nil && hasLeast && least >= offset {
-			prefix := over(seq)
-			n := tree.NewExpr(tree.Add, types.IntType, size(prefix.Var.Expr()), c.literal(low.Pos, types.IntType, offset))
-			return collect(when(atMost(low, n), singleton(n)), prefix)
-		}
-		return let(high, func(high *tree.Expr) *tree.Expr {
-			n := &tree.Var{Name: "..", Pos: low.Pos, Type: types.IntType}
-			if hasLeast && hasMost {
-				n.Type = &types.Type{Kind: types.Int, Ranged: true, Low: least, High: max(least, most)}
-			}
-			return collect(when(tree.Formula(tree.And, atMost(low, n.Expr()), atMost(n.Expr(), high)), singleton(n.Expr())), tree.Binder{Var: n})
-		})
-	})
-}
-
-// lengthPlus reads a number as the length of a sequence plus a fixed offset. The sequence is nil if it has no such form.
-func (c *checker) lengthPlus(e *tree.Expr) (seq *tree.Expr, offset int64) {
-	if e.Op == tree.Size && e.Args[0].Type.Kind == types.Seq {
-		return e.Args[0], 0
-	}
-	if e.Op != tree.Add && e.Op != tree.Subtract || e.Args[1].Op != tree.Literal {
-		return nil, 0
-	}
-	if seq, offset = c.lengthPlus(e.Args[0]); e.Op == tree.Add {
-		return seq, offset + e.Args[1].Value.Number
-	}
-	return seq, offset - e.Args[1].Value.Number
-}
-
-// extent bounds a number by its form and by the ranges of its variables, if it can.
-func (c *checker) extent(e *tree.Expr) (low, high int64, known bool) {
-	switch {
-	case e.Op == tree.Literal:
-		return e.Value.Number, e.Value.Number, true
-	case e.Op == tree.Read && e.Var.Global && c.isFixed(&syntax.Expr{Text: e.Var.Name}, &env{}):
-		n := c.constant(&syntax.Expr{Text: e.Var.Name, Pos: e.Pos})
-		return n, n, true
-	case e.Op != tree.Add && e.Op != tree.Subtract:
-		return e.Type.Low, e.Type.High, e.Type.Ranged
-	}
-	low, high, known = c.extent(e.Args[0])
-	otherLow, otherHigh, otherKnown := c.extent(e.Args[1])
-	if e.Op == tree.Subtract {
-		otherLow, otherHigh = -otherHigh, -otherLow
-	}
-	low, high = low+otherLow, high+otherHigh
-	return low, high, known && otherKnown && max(-low, high) <= syntax.MaxInteger
-}
-
-// derivedMethods are those that the core lacks.
-var derivedMethods = []string{"dom", "rng", "max", "min", "choose"}
-
-func (c *checker) derived(method string, operand *tree.Expr) *tree.Expr {
-	if method == "dom" || method == "rng" {
-		whole := c.narrow(operand, "."+method, types.Func, types.Seq)
-		switch isSeq := whole.Type.Kind == types.Seq; {
-		case isSeq && method == "dom":
-			last := tree.NewExpr(tree.Subtract, types.IntType, size(whole), c.literal(whole.Pos, types.IntType, 1))
-			return c.numbers(c.literal(whole.Pos, types.IntType, 0), last)
-		case isSeq || method == "dom":
-			return c.asSet(whole)
-		}
-		return let(whole, func(f *tree.Expr) *tree.Expr {
-			key := over(f)
-			return collect(singleton(tree.NewExpr(tree.Apply, f.Type.Elem, f, key.Var.Expr())), key)
-		})
-	}
-	set := c.asSet(c.narrow(operand, "."+method, types.Set, types.Seq))
-	if method == "choose" {
-		return some(set)
-	}
-	if set.Type.Key.Kind != types.Int {
-		c.fail(set.Pos, ".%s needs numbers, and these are values of %v", method, set.Type.Key)
-	}
-	return let(set, func(set *tree.Expr) *tree.Expr {
-		best, other := over(set), over(set)
-		beats := atMost(other.Var.Expr(), best.Var.Expr())
-		beats.Reversed = method == "min"
-		return some(collect(when(quantified(tree.All, beats, other), singleton(best.Var.Expr())), best))
-	})
 }

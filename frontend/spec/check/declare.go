@@ -60,7 +60,7 @@ func (c *checker) inferred(decl syntax.Decl, in *env) (*tree.Var, *tree.Expr) {
 		}
 	}
 	initial := c.expr(decl.Init, in, hint)
-	return c.newVar(decl.Name, initial.Type), initial
+	return c.taking(decl.Name, initial.Type, initial), initial
 }
 
 // isKnot reports whether a declaration has the form x := (…x…).new.
@@ -173,4 +173,12 @@ func (c *checker) body(r *tree.Routine, written *syntax.Routine, infer bool) {
 	if c.errors > errors && infer {
 		panic(abandoned{})
 	}
+}
+
+// function adds a FUNC without parameters that returns an expression. Its result's type may be nil.
+func (c *checker) function(name string, e *syntax.Expr, result *types.Type) *tree.Routine {
+	f := &tree.Routine{Name: name, Pos: e.Pos, Kind: tree.Func, Result: result}
+	c.body(f, &syntax.Routine{Body: &syntax.Cmd{Kind: syntax.Bare, Pos: e.Pos, Expr: e}}, result == nil)
+	c.program.Routines = append(c.program.Routines, f)
+	return f
 }

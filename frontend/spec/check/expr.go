@@ -172,7 +172,7 @@ func (c *checker) selection(e *syntax.Expr, operand *tree.Expr) *tree.Expr {
 	case !isMethod && offered != nil:
 		c.fail(e.Pos, "%v has no field %s%s", operand.Type, e.Text, source.DidYouMean(e.Text, offered))
 	case !isMethod:
-		c.fail(e.Pos, "%s%s", syntax.Outside("the method ."+e.Text, "there are .size .head .tail .last .reml .asSet .dom .rng .max .min .choose and .new"),
+		c.fail(e.Pos, "%s%s", syntax.Outside("the method ."+e.Text, "there are .size .head .tail .last .reml .sub(i, j) .asSet .dom .rng .max .min .choose .isEmpty and .new"),
 			source.DidYouMean(e.Text, append(namesIn(sequenceMethods), derivedMethods...)))
 	}
 	seq := c.narrow(operand, "."+e.Text, types.Seq)
@@ -185,12 +185,21 @@ func (c *checker) selection(e *syntax.Expr, operand *tree.Expr) *tree.Expr {
 	return tree.NewExpr(op, seq.Type, seq)
 }
 
+// field selects a field from whichever of some records a value is.
 func (c *checker) field(e *syntax.Expr, operand *tree.Expr, records []*types.Type) *tree.Expr {
-	if len(records) > 1 {
-		c.fail(e.Pos, "both %v and %v have a field %s; first give the value to a variable of one of them",
-			records[0], records[1], e.Text)
+	from := func(operand *tree.Expr, record *types.Type) *tree.Expr {
+		return fieldOf(c.convert(operand, record), slices.Index(record.Fields, e.Text))
 	}
-	return fieldOf(c.convert(operand, records[0]), slices.Index(records[0].Fields, e.Text))
+	if len(records) == 1 {
+		return from(operand, records[0])
+	}
+	return let(operand, func(operand *tree.Expr) *tree.Expr {
+		field := from(operand, records[0])
+		for _, record := range records[1:] {
+			field = c.either(field, from(operand, record))
+		}
+		return field
+	})
 }
 
 // allocation checks x.new. Its type is the REF that the context wants, or else a declared one that can hold x.
@@ -251,7 +260,16 @@ func (c *checker) application(e *syntax.Expr, in *env) *tree.Expr {
 		}
 		return call
 	}
-	f := c.expr(e.Args[0], in, nil)
+	var f *tree.Expr
+	if method := e.Args[0]; method.Kind == syntax.Select && method.Text == "sub" {
+		operand := c.selected(method, in)
+		if operand.Type.Kind == types.Seq {
+			return c.subsequence(e, operand, in)
+		}
+		f = c.selection(method, operand)
+	} else {
+		f = c.expr(method, in, nil)
+	}
 	if f.Type.IsTuple() {
 		return c.component(e, f)
 	}

@@ -98,7 +98,5 @@ func (c *checker) abstraction(written syntax.Abstraction, a *checker) {
 	case v.Type.HasRef():
 		c.fail(written.Pos, "%s can hold a REF, which means nothing outside %s; leave it out, and it is worked out", v.Name, name)
 	}
-	f := &tree.Routine{Name: name + "." + v.Name, Pos: written.Pos, Kind: tree.Func, Result: v.Type}
-	c.body(f, &syntax.Routine{Body: &syntax.Cmd{Kind: syntax.Bare, Pos: written.Value.Pos, Expr: written.Value}}, false)
-	c.program.Routines = append(c.program.Routines, f)
+	c.function(name+"."+v.Name, written.Value, v.Type).Pos = written.Pos
 }

@@ -38,7 +38,7 @@ func (c *checker) binary(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
 	case "!":
 		f := c.narrow(c.expr(e.Args[0], in, nil), "!", types.Func, types.Seq)
 		if f.Type.Kind == types.Seq {
-			f = c.derived("dom", f)
+			f = c.indices(f)
 		}
 		return tree.Formula(tree.Has, f, c.exprAs(e.Args[1], in, f.Type.Key))
 	case "++":
@@ -105,7 +105,7 @@ func (c *checker) ordering(e *syntax.Expr, in *env) *tree.Expr {
 func (c *checker) membership(e *syntax.Expr, in *env) *tree.Expr {
 	if bounds := e.Args[1].AsRange(); bounds != nil {
 		within := func(n *tree.Expr) *tree.Expr {
-			return tree.Formula(tree.And, atMost(c.exprAs(bounds.Low, in, types.IntType), n), atMost(n, c.exprAs(bounds.High, in, types.IntType)))
+			return between(c.exprAs(bounds.Low, in, types.IntType), n, c.exprAs(bounds.High, in, types.IntType))
 		}
 		n := c.exprAs(e.Args[0], in, types.IntType)
 		if n.Op == tree.Read {
@@ -146,6 +146,11 @@ func (c *checker) otherwise(e *syntax.Expr, in *env, hint *types.Type) *tree.Exp
 	if !overlap(first.Type, second.Type) && first.Type.Kind != types.Null && second.Type.Kind != types.Null {
 		c.mismatch(e.Pos, []*types.Type{first.Type, second.Type}, "one side of this [*] is %v, and the other %v", first.Type, second.Type)
 	}
+	return c.either(first, second)
+}
+
+// either is the first of two expressions that has a value.
+func (c *checker) either(first, second *tree.Expr) *tree.Expr {
 	t := wider(first.Type, second.Type)
 	if t.Kind == types.Int && !t.IsEnum() && first.Type != second.Type {
 		t = types.IntType
@@ -168,13 +173,13 @@ func join(seq, last *tree.Expr) *tree.Expr {
 
 // combination checks +, - and *.
 func (c *checker) combination(e *syntax.Expr, in *env, hint *types.Type) *tree.Expr {
-	if membersOfKind(hint, types.Seq, types.Set) == nil {
+	if membersOfKind(hint, types.Seq, types.Set, types.Func) == nil {
 		hint = nil
 	}
 	left, right := c.operands(e, in, hint)
 	kinds := []types.Kind{types.Int, types.Set}
 	if e.Text == "+" {
-		kinds = append(kinds, types.Seq)
+		kinds = append(kinds, types.Seq, types.Func)
 	}
 	left = c.alike(e, left, right, kinds...)
 	switch t := left.Type; {
@@ -182,6 +187,8 @@ func (c *checker) combination(e *syntax.Expr, in *env, hint *types.Type) *tree.E
 		c.fail(e.Pos, "%s does not apply to %v", e.Text, t)
 	case t.Kind == types.Int:
 		return tree.NewExpr(arithmetic[e.Text], types.IntType, left, c.convert(right, types.IntType))
+	case t.Kind == types.Func:
+		return c.overlaid(left, c.convert(right, t))
 	case t.Kind == types.Set && !overlap(t, right.Type) && overlap(t.Key, right.Type):
 		c.fail(right.Pos, "%s joins two sets; write this member between braces", e.Text)
 	case t.Kind == types.Set:

@@ -180,7 +180,7 @@ func (t *threading) instead(failed, taken *tree.Cmd, pos source.Pos, k *continua
 	}
 	trial := tree.NewCmd(tree.Try, probe(failed))
 	uncommitted := t.uncommitted(failed)
-	if !looks {
+	if !looks || !uncommitted.CanEnd() {
 		return tree.Then(uncommitted, taken)
 	}
 	note := tree.Then(trial, tree.Assignment(t.looked, t.truth(true)), t.mark(pos, k))

@@ -26,8 +26,16 @@ func committing(c, front *tree.Cmd) *tree.Cmd {
 	return tree.Then(front, milestone(commitment))
 }
 
+// isTrue reports whether a command is the guard true.
+func isTrue(c *tree.Cmd) bool {
+	return c.Verb == tree.Test && c.Expr.Op == tree.Literal && c.Expr.Value.Number == 1
+}
+
 // uncommitted has an outcome unless work on locals can take a front past a guard.
 func (t *threading) uncommitted(front *tree.Cmd) *tree.Cmd {
+	if steps := front.Steps(); len(steps) > 0 && steps[0].Guards && isTrue(steps[0].Parts[0]) {
+		return tree.NewCmd(tree.Fail)
+	}
 	trial := t.reaches(front, commitment)
 	if trial == nil {
 		return tree.Then()
@@ -180,7 +188,7 @@ func (g guards) in(c *tree.Cmd, atomic bool) bool {
 	within := func(part *tree.Cmd) bool { return g.in(part, atomic) }
 	switch c.Verb {
 	case tree.Test:
-		return c.Expr.Op != tree.Literal || c.Expr.Value.Number == 0
+		return !isTrue(c)
 	case tree.Pick:
 		return true
 	case tree.Loop:

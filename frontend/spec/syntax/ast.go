@@ -32,6 +32,8 @@ type Module struct {
 	Fair                      []Fairness
 	// Never lists the steps and threads that must never fire.
 	Never []Name
+	// Probe is an expression that a person has typed, if any.
+	Probe *Expr
 	// Tokens is its size.
 	Tokens int
 	// Errors has those in its text. If there is one, the rest is incomplete.
