@@ -19,7 +19,7 @@ import (
 func FuzzLoad(f *testing.F) {
 	samples, err := filepath.Glob(filepath.Join("testdata", "modules", "*.spec"))
 	require.NoError(f, err)
-	for _, path := range append(samples, filepath.Join("testdata", "notes.tex")) {
+	for _, path := range append(samples, filepath.Join("testdata", "notes.tex"), filepath.Join("testdata", "notation.spec")) {
 		text, err := os.ReadFile(path)
 		require.NoError(f, err)
 		f.Add(string(text), filepath.Ext(path) == ".tex")
