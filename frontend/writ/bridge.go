@@ -25,6 +25,14 @@ func (b bridge) Start(_ context.Context, values model.Values) (model.State, erro
 	return b.machine.Pack(initial), nil
 }
 
+func (b bridge) State(values model.Values) model.State {
+	state := make(world.State, len(values))
+	for i, value := range values {
+		state[i] = int(value)
+	}
+	return b.machine.Pack(state)
+}
+
 func (b bridge) Follow(ctx context.Context, from model.State, firing model.Firing, next model.Values) (model.Edge, error) {
 	var edges model.Edges
 	if err := b.machine.Next(ctx, from, &edges); err != nil {
