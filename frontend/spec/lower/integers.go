@@ -138,5 +138,4 @@ func (l *lowering) warnOfIntGap(g *intGap) {
 	}
 }
 
-func (l *lowering) quantifiersAsWritten() *intGap { return l.findIntGap() }
-func (l *lowering) guardScope(g *intGap)          { l.warnOfIntGap(g) }
+func (l *lowering) guardScope() {}
