@@ -91,6 +91,10 @@ type Answer struct {
 	// Trace is the run that shows the verdict, if one does. Shortest says that no shorter one does.
 	Trace    *Trace
 	Shortest bool
+	// Members is 0 unless the question is about every size. It is then the size of the Trace, which is the least with
+	// one unless Loose; or the least size that a proof is about; or the largest that is clear.
+	Members int
+	Loose   bool
 	// Method names what settled the question, and Elapsed says when.
 	Method  string
 	Elapsed time.Duration
@@ -103,11 +107,12 @@ type Answer struct {
 }
 
 func newAnswer(check *report.Check, a model.Answer) Answer {
+	extent := cmp.Or(a.Extent, &model.Extent{})
 	return Answer{
 		Question: newQuestion(check.Model, a.Question),
 		Verdict:  a.Verdict, OK: check.StatusOf(a) == report.Clean, Reason: a.Reason,
 		Trace: newTrace(check.Model, a.Witness), Shortest: a.Shortest, Method: a.Method, Elapsed: a.Elapsed,
-		Proof: a.Proof, Certificate: a.Certificate, check: check, answer: a,
+		Proof: a.Proof, Certificate: a.Certificate, Members: extent.Members, Loose: extent.Loose, check: check, answer: a,
 	}
 }
 

@@ -175,7 +175,7 @@ func extentJSON(extent *model.Extent) any {
 	if extent == nil {
 		return nil
 	}
-	return object{{"type", extent.Type}, {"members", extent.Members}}
+	return object{{"type", extent.Type}, {"members", extent.Members}, {"loose", extent.Loose}}
 }
 
 // runJSON has the fields of an answer from which a run can be replayed.

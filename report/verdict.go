@@ -59,6 +59,8 @@ func (c *Check) bareVerdict(answer model.Answer) string {
 		return "not reached within " + moves(c.Options.Bound)
 	case answer.Verdict == model.Bounded:
 		return "holds up to " + moves(c.Options.Bound)
+	case answer.Witness != nil && answer.Extent != nil && answer.Extent.Loose:
+		return witnessedVerdict(answer) + ", with " + members(answer.Extent) + " (fewer may do)"
 	case answer.Witness != nil && answer.Extent != nil:
 		return witnessedVerdict(answer) + ", with " + members(answer.Extent) + ", the fewest that show it"
 	case answer.Witness != nil:
