@@ -45,7 +45,6 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 	own := lib.add(file)
 	overrides, questions := lib.settings(options.Scope), lib.questions(options)
 	lib.constants = lib.values(options.Set)
-	idle := newIdleness(*lib, own, overrides)
 	if own = lib.choose(file, own, options.Module); len(lib.errors) > 0 {
 		return nil, lib.errors
 	}
@@ -55,7 +54,7 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 		module.Questions = append(module.Questions, questions...)
 		if program, warnings := lib.compile(module, overrides); program != nil {
 			m := lib.model(module, overrides, program)
-			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings, idle.warnings(module, program))
+			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings)
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
 		}
 	}

@@ -18,7 +18,6 @@ import (
 // Program lowers a program in place. It reports false if there is an error among the diagnostics.
 func Program(p *tree.Program) (source.Diagnostics, bool) {
 	l := &lowering{Program: p}
-	gap := l.findIntGap()
 	l.checkLoops()
 	l.families()
 	for _, r := range slices.Concat(p.Routines, p.Actions) {
@@ -52,8 +51,8 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		claim.Body = l.finished(claim.Body)
 	}
 	l.totality()
+	l.guardScope()
 	l.choices()
-	l.warnOfIntGap(gap)
 	return l.diagnostics, !l.failed
 }
 

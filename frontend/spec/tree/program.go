@@ -31,6 +31,8 @@ type Program struct {
 	// Listed has the types whose values in scope lowering has written out: for a family of threads, for the
 	// choices of a fair action, or for the free names of a liveness claim. A wider scope would have more of them.
 	Listed []*types.Type
+	// Omitted says what the bounds that were not stated leave out.
+	Omitted Omitted
 	// Whereabouts has a function for each use of AT, which lowering defines.
 	Whereabouts []Whereabouts
 }
