@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,22 +16,34 @@ import (
 
 // loadSections loads a module M that has some sections, which start on line 2.
 func loadSections(sections string) ([]*model.Model, error) {
-	return load(&source.File{Name: "m.spec", Text: "MODULE M =\n" + sections + "\nEND M\n"}, Options{})
+	return load(fileOf(sections), Options{})
 }
 
+func fileOf(sections string) *source.File {
+	return &source.File{Name: "m.spec", Text: "MODULE M =\n" + sections + "\nEND M\n"}
+}
+
+// mustLoadSections states the bounds that the module starts with, so that the portfolio alone decides its questions.
 func mustLoadSections(t *testing.T, sections string) *model.Model {
 	t.Helper()
 	models, err := loadSections(sections)
+	require.NoError(t, err)
+	var options Options
+	for _, setting := range models[0].Scope {
+		options.Scope = append(options.Scope, setting.Name+" = "+setting.Value)
+	}
+	models, err = load(fileOf(sections), options)
 	require.NoError(t, err)
 	return models[0]
 }
 
 func answersOf(t *testing.T, m *model.Model, kind portfolio.Kind) map[string]model.Answer {
 	t.Helper()
-	for _, q := range m.Questions {
+	questions := slices.DeleteFunc(slices.Clone(m.Questions), func(q *model.Question) bool { return q.Role == model.Vacuity })
+	for _, q := range questions {
 		q.Role = model.Property // the search for a cut would otherwise be timed
 	}
-	result, err := portfolio.Check(t.Context(), m, m.Questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
+	result, err := portfolio.Check(t.Context(), m, questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
 	require.NoError(t, err)
 	answers := map[string]model.Answer{}
 	for _, answer := range result.Answers {
@@ -53,9 +66,9 @@ func assertWitnessesBy(t *testing.T, m *model.Model, want string, kinds ...portf
 		var got []string
 		answers := answersOf(t, m, kind)
 		for _, q := range m.Questions {
-			if answer := answers[q.Name]; answer.Witness != nil {
+			if answer, asked := answers[q.Name]; answer.Witness != nil {
 				got = append(got, fmt.Sprint(q.Name, ":", len(answer.Witness.Steps)))
-			} else if answer.Verdict == model.Unknown {
+			} else if asked && answer.Verdict == model.Unknown {
 				got = append(got, q.Name+":unknown")
 			}
 		}

@@ -1,46 +1,43 @@
 package spec
 
 import (
+	"maps"
 	"slices"
 
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
-	"bmc/system/model"
 	"bmc/system/source"
 )
 
 // idleness finds the routines that write state but never run. Invariants might hold only for want of them.
 type idleness struct {
-	// lib is a copy of the library, so that compiling a module that was not asked for reports no error.
-	lib library
-	// modules are the file's own.
-	modules   []*syntax.Module
+	lib       library
 	overrides []syntax.Setting
 	reached   map[*syntax.Module]map[source.Pos]bool
 }
 
-func newIdleness(lib library, modules []*syntax.Module, overrides []syntax.Setting) *idleness {
-	lib.errors = nil
-	return &idleness{lib, modules, overrides, map[*syntax.Module]map[source.Pos]bool{}}
-}
+// idleRoutine is one of them, with the reason.
+type idleRoutine struct{ name, why string }
 
-// warnings has one for each such routine that a module itself declares, unless a module of the file that
-// extends it runs the routine.
-func (i *idleness) warnings(module *syntax.Module, p *tree.Program) source.Diagnostics {
-	i.reached[module] = reachedIn(p)
+// idleRoutines lists those that a module itself declares, unless a module of its file that extends it runs them.
+func (s *scoped) idleRoutines() (idle []idleRoutine) {
+	i := &idleness{s.lib, s.overrides, map[*syntax.Module]map[source.Pos]bool{s.module: reachedIn(s.program)}}
 	own := map[source.Pos]bool{}
-	for _, r := range module.Routines {
+	for _, r := range s.module.Routines {
 		own[r.Pos] = true
 	}
-	users := slices.DeleteFunc(slices.Clone(i.modules), func(other *syntax.Module) bool { return !slices.Contains(i.lineage(other), module) })
-	var warnings source.Diagnostics
-	for _, r := range p.Routines {
-		if own[r.Pos] && len(r.Effects.Writes) > 0 && len(warnings) < syntax.MaxErrors &&
-			!slices.ContainsFunc(users, func(user *syntax.Module) bool { return i.runs(user, r) }) {
-			warnings = append(warnings, source.Warningf(r.Pos, "%s never runs, since %s", r.Name, i.advice(module, r)))
+	users := []*syntax.Module{s.module}
+	for _, name := range slices.Sorted(maps.Keys(s.lib.modules)) {
+		if other := s.lib.modules[name]; other.Name.Pos.File == s.module.Name.Pos.File && slices.Contains(i.lineage(other), s.module) {
+			users = append(users, other)
 		}
 	}
-	return warnings
+	for _, r := range s.program.Routines {
+		if own[r.Pos] && len(r.Effects.Writes) > 0 && !slices.ContainsFunc(users, func(user *syntax.Module) bool { return i.runs(user, r) }) {
+			idle = append(idle, idleRoutine{r.Name, r.Name + " never runs, since " + i.advice(s.module, r)})
+		}
+	}
+	return idle
 }
 
 // lineage lists a module and those that it extends.
@@ -96,8 +93,4 @@ func (i *idleness) advice(module *syntax.Module, r *tree.Routine) string {
 		return "it is not exported and nothing that runs calls it; name it in EXPORT or STEPS"
 	}
 	return "its body is not one << >>" + remedy
-}
-
-func (i *idleness) ask(m *model.Model, module *syntax.Module, p *tree.Program) {
-	m.Warnings = append(m.Warnings, i.warnings(module, p)...)
 }

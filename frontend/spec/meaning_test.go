@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -72,7 +73,7 @@ func TestCommands(t *testing.T) {
 		{"choices group to the left", step, "SKIP [] false => SKIP [*] x := 2", "", "SKIP [*] SKIP [] x := 2", "i:1"},
 		{"no value blocks", step, "x := f(0); x := 2", "", "x := f(0) [*] x := 2", "i:1"},
 		{"a raise is an outcome", step, "RAISE e [*] x := 2", "", "RAISE e EXCEPT e => x := 2", "i:1"},
-		{"a raise keeps what came before", step, "RAISE e; x := 2", "", "x := 2; RAISE e", "i:1"},
+		{"a raise keeps what came before", step, "RAISE e; x := 2", "handles.T:1", "x := 2; RAISE e", "i:1"},
 		{"handlers go by name", step, "RAISE e EXCEPT d => x := 2", "", "RAISE e EXCEPT d => SKIP EXCEPT c, e => x := 2", "i:1"},
 		{"a guard can raise", step + "FUNC G() -> Bool = RAISE e", "G() => SKIP [*] x := 2", "", "BEGIN G() => SKIP END EXCEPT e => x := 2", "i:1"},
 		{"return", step, "RET; x := 2", "", "SKIP; x := 2", "i:1"},
@@ -162,8 +163,9 @@ func TestACutNamesItsBound(t *testing.T) {
 	} {
 		m := mustLoadSections(t, "TYPE R = REF[0 .. 1] VAR x := 0, s := SEQ[Int]{}, p: R := 0.new SCOPE REF = 1 STEPS P\n"+
 			"APROC Q(y: Int) = Q(y + 1) APROC P() = "+step)
-		assert.Equal(t, []string{"a branch of P() is cut at m.spec:3, where " + want},
-			answersOf(t, m, portfolio.Explicit)["scope-exceeded"].Witness.Evidence.Because)
+		answers := answersOf(t, m, portfolio.Explicit)
+		witness := cmp.Or(answers["scope-exceeded"].Witness, answers["in-range.R"].Witness)
+		assert.Equal(t, []string{"a branch of P() is cut at m.spec:3, where " + want}, witness.Evidence.Because)
 	}
 }
 
@@ -182,7 +184,7 @@ func TestTheStepsOfThreads(t *testing.T) {
 		{"nor does a variable that no step writes", one, "fixed = 1 => x := 2", "p:1", "fixed = 1 => x := 2; fixed := 0", "p:2"},
 		{"leaving a loop", one, "DO fixed = 0 => SKIP OD; x := 2", "p:1", "DO x = 1 => SKIP OD; x := 2", "p:2"},
 		{"a choice waits for a first command", one, "x = 1 => SKIP [] x := 2", "p:1", "x = 0 => x = 1 => SKIP [] x := 2", "p:1 deadlock:1"},
-		{"else passes a blocked first command", one, "true => << x = 1 => SKIP >> [*] x := 2", "p:1", "x = 0 => << x = 1 => SKIP >> [*] x := 2", "deadlock:1"},
+		{"else passes a blocked first command", one, "<< x = 1 => SKIP >> [*] x := 2", "p:1", "x = 0 => << x = 1 => SKIP >> [*] x := 2", "deadlock:1"},
 		{"an exception ends the thread", one, "RAISE e; x := 2", "", "RAISE e EXCEPT e => x := 2", "p:1"},
 		{"tail calls go on for ever", one + "PROC Up() = x := (x + 1) // 3; Up() PROC Flip() = x := 1 - x; Flip()", "Flip()", "", "Up()", "p:2"},
 		{"a thread waits for another", "VAR x := 0 THREAD A = x = 1 => SKIP THREAD B = x := …", "1", "", "2", "deadlock:1"},

@@ -1,8 +1,9 @@
 package spec
 
 import (
+	"cmp"
 	"context"
-	"time"
+	"slices"
 
 	"bmc/frontend/spec/formulas"
 	"bmc/frontend/spec/interp"
@@ -12,10 +13,25 @@ import (
 	"bmc/system/term"
 )
 
+// asker makes a model and its questions.
+type asker struct {
+	*model.Model
+	program *tree.Program
+	machine *interp.Machine
+	encoder *formulas.Encoder
+	// reached has the questions about cuts, by name, and idle the routines that nothing runs.
+	reached map[string]*model.Question
+	idle    []idleRoutine
+}
+
 // newModel pairs the two faces of a module. Closeness counts how often its encoding has been refined.
-func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Model {
+func newModel(p *tree.Program, machine *interp.Machine, closeness int, idle ...idleRoutine) *model.Model {
+	return newAsker(p, machine, closeness, idle).Model
+}
+
+func newAsker(p *tree.Program, machine *interp.Machine, closeness int, idle []idleRoutine) *asker {
 	encoder := formulas.New(p, closeness)
-	m := &model.Model{Language: model.Spec, Structured: true, Module: p.Name, Scope: scopeOf(p), Machine: machine}
+	m := &model.Model{Language: model.Spec, Structured: true, File: p.Pos.File.Name, Module: p.Name, Scope: scopeOf(p), Machine: machine}
 	m.System = func(ctx context.Context) (*model.System, error) {
 		system, err := encoder.System(ctx, func() []*value.Value { return soleInitial(ctx, p, machine) })
 		if err == nil {
@@ -27,40 +43,81 @@ func newModel(p *tree.Program, machine *interp.Machine, closeness int) *model.Mo
 		if improvable, err := encoder.Improvable(); !improvable {
 			return nil, err
 		}
-		closer := newModel(p, machine, closeness+1)
+		closer := newModel(p, machine, closeness+1, idle...)
 		closer.File, closer.Warnings = m.File, m.Warnings
+		closer.Questions = append(closer.Questions, m.Questions[len(closer.Questions):]...)
 		return closer, nil
 	}
 
-	ask := func(keyword, name, description string, goal func(*formulas.Encoder) formulas.Goal, find interp.Finder) *model.Question {
-		q := question(find)
-		q.Keyword, q.Name, q.Description, q.Goal = keyword, name, description, goal(encoder)
-		q.Sketch = func(ctx context.Context) (*term.Term, error) { return goal(encoder.Sketcher())(ctx) }
-		m.Questions = append(m.Questions, q)
-		return q
+	a := &asker{m, p, machine, encoder, map[string]*model.Question{}, idle}
+	m.Widening = &model.Widening{Runs: a.runLimits(1), Own: map[string][]model.Limit{}}
+	a.askClaims()
+	a.askFunctions()
+	if len(p.Threads) > 0 {
+		a.ask(model.Property, "deadlock", "deadlock", "some thread can step, unless all have finished", (*formulas.Encoder).Deadlock, machine.Deadlock())
+		m.Widening.Own["deadlock"] = a.runLimits(0)
 	}
-	for _, claim := range p.Claims {
-		goal := func(e *formulas.Encoder) formulas.Goal { return e.Claim(claim) }
-		if q := ask("invariant", claim.Name, claim.Text, goal, machine.Claim(claim)); claim.Possible {
-			q.Keyword, q.Modality = "possible", model.Possible
+	a.askRanges()
+	a.askFiring()
+	a.askExceeded()
+	return a
+}
+
+// goal builds a goal, or its sketch.
+type goal func(*formulas.Encoder) formulas.Goal
+
+func (a *asker) pose(role model.Role, keyword, name, description string, build goal, find interp.Finder) *model.Question {
+	q := question(find)
+	q.Role, q.Keyword, q.Name, q.Description, q.Goal = role, keyword, name, description, build(a.encoder)
+	q.Sketch = func(ctx context.Context) (*term.Term, error) { return build(a.encoder.Sketcher())(ctx) }
+	return q
+}
+
+func (a *asker) ask(role model.Role, keyword, name, description string, build goal, find interp.Finder) *model.Question {
+	q := a.pose(role, keyword, name, description, build, find)
+	a.Questions = append(a.Questions, q)
+	return q
+}
+
+func (a *asker) askClaims() {
+	for _, claim := range a.program.Claims {
+		role := model.Property
+		switch claim.Kind {
+		case tree.Eventually, tree.Live, tree.Trigger:
+			continue
+		case tree.Handles:
+			role = model.Sanity
 		}
+		build := func(e *formulas.Encoder) formulas.Goal { return e.Claim(claim) }
+		if q := a.ask(role, string(claim.Kind), claim.Name, cmp.Or(claim.Description, claim.Text), build, a.machine.Claim(claim)); claim.Kind == tree.Possible {
+			q.Modality = model.Possible
+		}
+		a.Widening.Own[claim.Name] = slices.Concat(a.Widening.Runs, a.limits(tree.Site{Kind: tree.Claimed, Claim: claim}, 0, model.Spoils))
 	}
-	for _, f := range p.Routines {
+}
+
+func (a *asker) askFunctions() {
+	for _, f := range a.program.Routines {
 		if f.Kind != tree.Func {
 			continue
 		}
 		ambiguous := func(e *formulas.Encoder) formulas.Goal { return e.Ambiguous(f) }
 		endless := func(e *formulas.Encoder) formulas.Goal { return e.Endless(f) }
-		ask("deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", ambiguous, machine.Ambiguous(f))
+		q := a.ask(model.Sanity, "deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", ambiguous, a.machine.Ambiguous(f))
+		if a.Widening.Own[q.Name] = nil; chooses(f.Body) {
+			a.Widening.Own[q.Name] = a.callLimits(f)
+		}
 		if f.Recursive {
-			ask("terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", endless, machine.Endless(f))
+			q = a.ask(model.Sanity, "terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", endless, a.machine.Endless(f))
+			a.Widening.Own[q.Name] = a.callLimits(f)
 		}
 	}
-	if len(p.Threads) > 0 {
-		ask("deadlock", "deadlock", "some thread can step, unless all have finished", (*formulas.Encoder).Deadlock, machine.Deadlock())
-	}
-	ask("never", "scope-exceeded", "no branch is cut for leaving the scope", (*formulas.Encoder).Exceeded, machine.Exceeded()).Role = model.Cut
-	return m
+}
+
+// chooses is false only of a command that has at most one outcome, whatever the scope.
+func chooses(body *tree.Cmd) (found bool) {
+	tree.EachCommand([]*tree.Cmd{body}, func(c *tree.Cmd) { found = found || c.Verb == tree.Either || c.Verb == tree.Pick })
+	return found
 }
 
 func question(find interp.Finder) *model.Question {
@@ -81,10 +138,9 @@ func question(find interp.Finder) *model.Question {
 
 // soleInitial returns the globals of the initial state if the interpreter soon finds that there is just one.
 func soleInitial(ctx context.Context, p *tree.Program, machine *interp.Machine) []*value.Value {
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
+	const tries = 2_000_000
 	var states []model.State
-	err := machine.Initial(ctx, func(s model.State) bool {
+	err := machine.Initial(interp.WithAllowance(ctx, tries), func(s model.State) bool {
 		states = append(states, s)
 		return len(states) < 2
 	})

@@ -1,57 +1,142 @@
 package spec
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
-	"time"
+	"slices"
 
 	"bmc/frontend/spec/check"
 	"bmc/frontend/spec/interp"
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
+	"bmc/frontend/spec/types"
 	"bmc/system/model"
 	"bmc/system/source"
 )
 
-// model gives a module, compiled with some settings overridden, its two faces and its questions.
-func (lib *library) model(_ *syntax.Module, _ []syntax.Setting, program *tree.Program) *model.Model {
-	machine := interp.New(program)
-	lib.checkInitial(machine)
-	return newModel(program, machine, 0)
+// maxInitialTries is the most values and calls that are tried in the search for a first initial state.
+const maxInitialTries = 50_000_000
+
+// scoped is a module compiled in one scope.
+type scoped struct {
+	// lib is a copy of the library, so that a scope that is past a limit is no error in the module.
+	lib    library
+	module *syntax.Module
+	// overrides has the user's, and then those that widen.
+	overrides []syntax.Setting
+	program   *tree.Program
+	machine   *interp.Machine
 }
 
-// checkInitial reports a module that has no initial state. Loading must be quick, so it gives up on a long search.
-func (lib *library) checkInitial(machine *interp.Machine) {
-	ctx, cancel := context.WithTimeout(context.Background(), maxInitialSearch)
-	defer cancel()
-	var diagnostics source.Diagnostics
-	if err := machine.CheckInitial(ctx); errors.As(err, &diagnostics) {
+// model gives a module, compiled with some settings overridden, its two faces and its questions.
+func (lib *library) model(module *syntax.Module, overrides []syntax.Setting, program *tree.Program) *model.Model {
+	first := &scoped{*lib, module, overrides, program, interp.New(program)}
+	first.lib.errors = nil
+	s, err := first.started()
+	if diagnostics, is := errors.AsType[source.Diagnostics](err); is {
 		lib.report(diagnostics...)
 	} else if err != nil {
-		lib.report(source.Errorf(machine.Pos(), "no initial state was found within the limit, %v; give the variables initialisers", maxInitialSearch))
+		lib.report(source.Errorf(program.Pos, "no initial state was found within the limit, %d tries; give the variables initialisers", maxInitialTries))
 	}
+	return s.model(lib, s.idleRoutines())
 }
 
-const maxInitialSearch = 10 * time.Second
+func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
+	m := newModel(s.program, s.machine, 0, idle...)
+	m.Widening.Wider = func(bounds []string) (*model.Model, error) {
+		wider := s.wider(bounds)
+		if wider == nil || wider.assumes() && !wider.starts() {
+			return nil, nil
+		}
+		own := wider.lib
+		next := wider.model(&own, idle)
+		if len(own.errors) > 0 {
+			return nil, own.errors
+		}
+		next.File, next.Sources = m.File, m.Sources
+		return next, nil
+	}
+	lib.implements(s.module, s.overrides, m)
+	return m
+}
 
-func scopeOf(p *tree.Program) []model.Setting {
-	s := &p.Scope
-	quoted := make([]string, len(s.Strings))
-	for i, text := range s.Strings {
-		quoted[i] = `"` + text + `"`
+func (s *scoped) assumes() bool {
+	return slices.ContainsFunc(check.Settings(&s.program.Scope), func(name string) bool { return s.program.Scope.Standing[name] == types.Assumed })
+}
+
+// modestTries is what the search for an initial state gets in a scope that is only tried.
+const modestTries = 1_000_000
+
+func (s *scoped) starts() bool {
+	_, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), modestTries))
+	return err == nil
+}
+
+// started returns a scope that has an initial state, or else this one and an error. Where no widening gives it one, as
+// when it fills a function, it assumes the bounds that are in the way: one of them if that will do.
+func (s *scoped) started() (*scoped, error) {
+	narrow, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), maxInitialTries))
+	if len(narrow) == 0 {
+		return s, err
 	}
-	values := map[string]any{
-		"STRING": "{" + strings.Join(quoted, ", ") + "}", "SEQ": s.Seq, "REF": s.Refs, "DEPTH": s.Depth,
-		"Int": fmt.Sprintf("%d .. %d", s.Low, s.High),
+	fitted, inTheWay := s.fitted()
+	if fitted != nil {
+		return fitted, nil
 	}
-	for name, count := range s.Opaque {
-		values[name] = count
+	inTheWay = slices.DeleteFunc(inTheWay, func(name string) bool { return name == "DEPTH" || name == "REF" })
+	for _, bounds := range append(slices.Collect(slices.Chunk(inTheWay, 1)), inTheWay) {
+		if assuming := s.with(types.Assumed, bounds, s.program.Scope.Value); assuming != nil {
+			if fitted, _ = assuming.fitted(); fitted != nil {
+				return fitted, nil
+			}
+		}
 	}
-	var settings []model.Setting
-	for _, name := range check.Settings(s) {
-		settings = append(settings, model.Setting{Name: name, Value: fmt.Sprint(values[name])})
+	return s, err
+}
+
+// fitted widens the bounds that cut the initialisation until it has an outcome. Failing that, it lists them.
+func (s *scoped) fitted() (fitted *scoped, inTheWay []string) {
+	const mostWidenings = 8
+	for i := 0; s != nil && i <= mostWidenings; i++ {
+		narrow, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), modestTries))
+		if err == nil {
+			return s, nil
+		}
+		inTheWay, s = append(inTheWay, narrow...), s.wider(narrow)
 	}
-	return settings
+	slices.Sort(inTheWay)
+	return nil, slices.Compact(inTheWay)
+}
+
+// wider returns the module with more room in some bounds, or nil if none of them can grow.
+func (s *scoped) wider(bounds []string) (wider *scoped) {
+	scope := &s.program.Scope
+	grown := func(name string) string { return widened(s.program, name) }
+	for _, standing := range []types.Standing{types.Open, types.Assumed} {
+		growing := slices.DeleteFunc(slices.Clone(bounds), func(name string) bool {
+			return scope.Standing[name] != standing || grown(name) == scope.Value(name)
+		})
+		if len(growing) > 0 {
+			if wider = cmp.Or(wider, s).with(standing, growing, grown); wider == nil {
+				break
+			}
+		}
+	}
+	return wider
+}
+
+// with compiles the module with new values for some unstated bounds. It returns nil if that is past a limit.
+func (s *scoped) with(standing types.Standing, bounds []string, valueOf func(string) string) *scoped {
+	next := *s
+	for _, name := range bounds {
+		settings, _ := syntax.ParseSettings(&source.File{Name: check.Sources[standing], Text: name + " = " + valueOf(name)})
+		next.overrides = slices.Concat(next.overrides, settings)
+	}
+	lib := s.lib
+	if next.program, _ = lib.compile(s.module, next.overrides); next.program == nil {
+		return nil
+	}
+	next.machine = interp.New(next.program)
+	return &next
 }

@@ -24,9 +24,22 @@ func Settings(scope *types.Scope) []string {
 	return append([]string{"STRING", "SEQ", "REF", "Int", "DEPTH"}, namesIn(scope.Opaque)...)
 }
 
+// Sources names the files from which come the settings that nobody stated.
+var Sources = map[types.Standing]string{types.Open: "a wider scope", types.Assumed: "an assumed scope"}
+
+func standingOf(setting syntax.Setting) types.Standing {
+	for standing, name := range Sources {
+		if setting.Pos.File.Name == name {
+			return standing
+		}
+	}
+	return types.Stated
+}
+
 func (c *checker) scope(overrides []syntax.Setting) {
 	s := &c.program.Scope
 	s.Strings, s.Refs, s.Low, s.High, s.Depth = []string{"a", "b"}, 4, 0, 7, 8
+	s.Standing = map[string]types.Standing{}
 	s.Seq = -1 // its default waits for the longest literal
 	names, fresh := Settings(s), c.unique("setting")
 	for _, setting := range c.module.Scope {
@@ -38,6 +51,7 @@ func (c *checker) scope(overrides []syntax.Setting) {
 	for _, setting := range slices.Concat(c.module.Scope, overrides) {
 		if slices.Contains(names, setting.Text) {
 			c.attempt(func() { c.apply(setting) })
+			s.Standing[setting.Text] = standingOf(setting)
 		}
 	}
 	for i, text := range s.Strings {

@@ -72,7 +72,7 @@ func (x *executor) unfold(r *tree.Routine, args, globals []*datum) outcomes {
 	o := x.after(start, is(normally), func(branch) outcomes {
 		switch depth := len(x.active); {
 		case depth == x.program.Scope.Depth:
-			return x.only(branch{ending: ending{kind: cutOff}, cond: x.True})
+			return x.only(cutBy("DEPTH", x.True))
 		case depth >= x.unfolding && len(r.Effects.Writes) == 0:
 			if x.abridged = true; x.sketching {
 				return x.anyOutcome(r, globals, nil)

@@ -1,6 +1,8 @@
 package formulas
 
 import (
+	"slices"
+
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
 	"bmc/system/term"
@@ -82,7 +84,7 @@ func (x *executor) bindings(b tree.Binder, s state) []candidate {
 		if whole, _ := x.evaluate(b.Among, s); whole != nil {
 			for _, way := range x.drawnFrom(whole) {
 				if !b.Drawn {
-					way.cond = x.And(way.cond, x.fits(way.datum, b.Var.Type, true))
+					way.cond = x.And(way.cond, x.fits(way.datum, b.Var.Type, types.AllLimits))
 				}
 				if !way.cond.IsFalse() {
 					all = append(all, way)
@@ -117,7 +119,9 @@ func (x *executor) quantifier(e *tree.Expr, s state) *term.Term {
 }
 
 // verdict is the outcomes of a command that returns a truth value, with false where it has none.
-func (x *executor) verdict(c *tree.Cmd, s state) outcomes { return x.resultOr(c, s, x.boolean(x.False)) }
+func (x *executor) verdict(c *tree.Cmd, s state) outcomes {
+	return x.resultOr(c, s, x.boolean(x.False))
+}
 
 // resultOr is the outcomes of a command that returns a value, with another value where it has none.
 func (x *executor) resultOr(c *tree.Cmd, s state, otherwise *datum) outcomes {
@@ -146,27 +150,38 @@ func (x *executor) quantify(c *tree.Cmd, s state) outcomes {
 		return x.gathering(c, s)
 	}
 	seeks := c.Expr.Op == tree.Exists
-	var abnormal []branch
-	valid, decided, stopped, cut := x.True, x.False, x.False, x.False
+	// The branches that do not return, of which the first happens: cuts that a wider scope may lift, then exceptions
+	// and loops, then other cuts.
+	var ranks [3][]branch
+	if len(c.Parts) > 1 {
+		ranks[0] = x.execute(c.Parts[1], s).branches
+	}
+	valid, decided := x.True, x.False
 	for _, binding := range x.bindings(c.Expr.Binder, s) {
 		o := x.verdict(c.Parts[0], x.set(s, c.Expr.Binder.Var, binding.datum))
 		valid = x.And(valid, x.Implies(binding.cond, x.when(o)))
 		decided = x.Or(decided, x.And(binding.cond, x.returns(o, seeks)))
-		cut = x.Or(cut, x.And(binding.cond, x.when(o, cutOff)))
-		for _, b := range x.guarded(x.And(binding.cond, x.Not(stopped)), o.branches) {
-			if b.kind == raising || b.kind == looping {
-				b.state, stopped = s, x.Or(stopped, b.cond)
-				abnormal = x.join(b.cond, []branch{b}, abnormal)
+		for _, b := range x.guarded(binding.cond, o.branches) {
+			switch b.state = (state{}); {
+			case b.kind == raising:
+				b.state = s
+				ranks[1] = append(ranks[1], b)
+			case b.kind == looping:
+				ranks[1] = append(ranks[1], b)
+			case b.kind == cutOff && x.program.Unstated(b.exception):
+				ranks[0] = append(ranks[0], b)
+			case b.kind == cutOff:
+				ranks[2] = append(ranks[2], b)
 			}
 		}
 	}
-	abnormal = append(abnormal, branch{ending: ending{kind: cutOff}, cond: x.And(cut, x.Not(stopped))})
-	for i := range abnormal {
-		if abnormal[i].kind != raising {
-			abnormal[i].state = state{}
-		}
+	var abnormal []branch
+	stopped := x.False
+	for _, b := range slices.Concat(ranks[:]...) {
+		b.cond, stopped = x.And(b.cond, x.Not(stopped)), x.Or(stopped, b.cond)
+		abnormal = x.join(b.cond, []branch{b}, abnormal)
 	}
 	result := x.set(s, c.Var, x.boolean(x.Eq(decided, x.Truth(seeks))))
-	normal := branch{cond: x.Or(decided, x.Not(x.Or(stopped, cut))), state: result}
+	normal := branch{cond: x.Or(decided, x.Not(stopped)), state: result}
 	return outcomes{x.guarded(valid, append(x.guarded(x.Not(decided), abnormal), normal)), x.True}
 }

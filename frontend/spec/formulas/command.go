@@ -19,7 +19,7 @@ func (x *executor) execute(c *tree.Cmd, s state) outcomes {
 	case tree.Fail:
 		return x.proceed(x.False, s)
 	case tree.Cut:
-		return x.only(branch{ending: ending{kind: cutOff}, cond: x.True})
+		return x.only(cutBy(c.Names[0], x.True))
 	case tree.Raise:
 		return x.only(branch{ending: ending{kind: raising, exception: c.Names[0]}, cond: x.True, state: s})
 	case tree.Test:
@@ -45,10 +45,26 @@ func (x *executor) execute(c *tree.Cmd, s state) outcomes {
 		trial := x.execute(c.Parts[0], s)
 		return outcomes{x.proceed(x.when(trial), s).branches, trial.live}
 	case tree.Except:
-		handles := func(e ending) bool { return e.kind == raising && slices.Contains(c.Names, e.exception) }
-		return x.after(x.execute(c.Parts[0], s), handles, func(b branch) outcomes { return x.execute(c.Parts[1], b.state) })
+		return x.except(c, s)
 	}
 	return x.proceed(x.True, s)
+}
+
+// Looping and Cutting, among the Names of an Except, have it handle those outcomes, in the state from before it.
+const Looping, Cutting = "(loops)", "(cut)"
+
+func (x *executor) except(c *tree.Cmd, s state) outcomes {
+	handles := func(e ending) bool {
+		return slices.Contains(c.Names, [recurring + 1]string{raising: e.exception, looping: Looping, cutOff: Cutting}[e.kind])
+	}
+	o := x.execute(c.Parts[0], s)
+	o.branches = slices.Clone(o.branches)
+	for i, b := range o.branches {
+		if b.kind != raising && handles(b.ending) {
+			o.branches[i].state = s
+		}
+	}
+	return x.after(o, handles, func(b branch) outcomes { return x.execute(c.Parts[1], b.state) })
 }
 
 func (x *executor) inOrder(parts []*tree.Cmd, s state) outcomes {
@@ -97,8 +113,12 @@ func (x *executor) assign(c *tree.Cmd, s state) outcomes {
 	if !c.Var.Global || c.Var.Const {
 		return x.proceed(defined, x.set(s, c.Var, d))
 	}
-	fits := x.fits(d, c.Var.Type, true)
-	branches := []branch{{ending: ending{kind: cutOff}, cond: x.Not(fits)}}
+	var branches []branch
+	fits := x.True
+	for _, check := range x.program.Checks(c.Var) {
+		keeps := x.fits(d, c.Var.Type, check.Limit)
+		branches, fits = append(branches, cutBy(check.Cut, x.And(fits, x.Not(keeps)))), x.And(fits, keeps)
+	}
 	if !fits.IsFalse() {
 		branches = append(branches, branch{cond: fits, state: s.with(c.Var, x.confined(d, c.Var.Type))})
 	}
@@ -141,7 +161,7 @@ func (x *executor) otherwise(preferred outcomes, none *term.Term, alternative fu
 func (x *executor) loop(body *tree.Cmd, s state, done int) outcomes {
 	round, none := x.watch(body, s)
 	if done == x.program.Scope.Depth {
-		round.branches = x.only(branch{ending: ending{kind: cutOff}, cond: x.when(round)}).branches
+		round.branches = x.only(cutBy("DEPTH", x.when(round))).branches
 	}
 	round = x.after(round, is(normally), func(b branch) outcomes { return x.loop(body, b.state, done+1) })
 	return x.otherwise(round, none, func() outcomes { return x.proceed(x.True, s) })

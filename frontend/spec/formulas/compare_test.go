@@ -95,7 +95,8 @@ func (c *comparison) compile(text string) error {
 		return diagnostics
 	}
 	c.machine = interp.New(c.program)
-	return c.machine.CheckInitial(c.ctx)
+	_, err := c.machine.CheckInitial(c.ctx)
+	return err
 }
 
 func (c *comparison) run() error {
@@ -170,12 +171,32 @@ type question struct {
 }
 
 func (c *comparison) questions() []question {
-	all := []question{{"scope-exceeded", (*formulas.Encoder).Exceeded, c.machine.Exceeded()}}
+	var all []question
+	cuts := func(site tree.Site) {
+		for _, name := range c.program.CutsAt(site) {
+			sites, sought := []tree.Site{site}, func(cut string) bool { return cut == name }
+			goal := func(e *formulas.Encoder) formulas.Goal { return e.Cut(sites, sought) }
+			all = append(all, question{fmt.Sprintf("%s at a site of kind %d", name, site.Kind), goal, c.machine.Cut(sites, sought)})
+		}
+	}
+	fires := func(name string) {
+		all = append(all, question{"fires." + name, func(e *formulas.Encoder) formulas.Goal { return e.Fires(name) }, c.machine.Fires(name)})
+	}
+	cuts(tree.Site{Kind: tree.Start})
+	cuts(tree.Site{Kind: tree.Steps})
+	for _, action := range c.program.Actions {
+		fires(action.Name)
+	}
+	for _, thread := range c.program.Threads {
+		fires(thread.Family)
+	}
 	for _, claim := range c.program.Claims {
+		cuts(tree.Site{Kind: tree.Claimed, Claim: claim})
 		all = append(all, question{claim.Name, func(e *formulas.Encoder) formulas.Goal { return e.Claim(claim) }, c.machine.Claim(claim)})
 	}
 	for _, f := range c.program.Routines {
 		if f.Kind == tree.Func {
+			cuts(tree.Site{Kind: tree.Calls, Routine: f})
 			all = append(all, question{"deterministic." + f.Name, func(e *formulas.Encoder) formulas.Goal { return e.Ambiguous(f) }, c.machine.Ambiguous(f)})
 		}
 		if f.Kind == tree.Func && f.Recursive {

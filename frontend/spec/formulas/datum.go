@@ -278,15 +278,15 @@ func (x *executor) everyPart(d *datum, t *types.Type, test func(*datum, *types.T
 	return x.And(all...)
 }
 
-// fits says that a datum keeps to the ranges in a type and, if scoped, to the scope.
-func (x *executor) fits(d *datum, t *types.Type, scoped bool) *term.Term {
+// fits says that a datum keeps to some limits.
+func (x *executor) fits(d *datum, t *types.Type, limits types.Limits) *term.Term {
 	scope := &x.program.Scope
-	if t.Kind == types.Int && (scoped || t.Ranged) {
-		low, high := scope.Bounds(t)
+	if t.Kind == types.Int {
+		low, high := scope.Interval(t, limits)
 		return x.Not(x.Or(x.less(d, x.number(low)), x.less(x.number(high), d)))
 	}
-	fits := x.everyPart(d, t, func(part *datum, t *types.Type) *term.Term { return x.fits(part, t, scoped) })
-	if t.Kind == types.Seq && scoped {
+	fits := x.everyPart(d, t, func(part *datum, t *types.Type) *term.Term { return x.fits(part, t, limits) })
+	if t.Kind == types.Seq && limits&types.Lengths != 0 {
 		return x.And(fits, x.Not(x.hasAt(d, scope.Seq)))
 	}
 	return fits

@@ -49,6 +49,8 @@ type made struct {
 	coarse atomic.Bool
 	// guesses has, as its keys, the inputs that make formulas coarse.
 	guesses sync.Map
+	// executions has the *execution of each part of the module that goals share.
+	executions sync.Map
 
 	mu    sync.Mutex
 	enums map[int]*term.Sort

@@ -139,14 +139,14 @@ func (x *executor) predicate(e *tree.Expr, args []*datum) *term.Term {
 		return strictly(x.within(args[0], args[1]))
 	case tree.Has:
 		return x.has(args[0], args[1])
-	case tree.InScope, tree.InRange:
-		return x.fits(args[0], e.Within, e.Op == tree.InScope)
+	case tree.InScope, tree.InRange, tree.Keeps:
+		return x.fits(args[0], e.Within, x.program.LimitsIn(e))
 	case tree.IsMember:
 		var ways []*term.Term
 		for _, member := range e.Members {
 			is, inner := x.member(args[0], member)
 			if e.Within != nil && inner != nil {
-				is = x.And(is, x.fits(inner, e.Bounded(member), false))
+				is = x.And(is, x.fits(inner, e.Bounded(member), types.Ranges))
 			}
 			ways = append(ways, is)
 		}

@@ -114,13 +114,14 @@ func (e *Encoder) Ambiguous(f *tree.Routine) Goal {
 func (e *Encoder) Endless(f *tree.Routine) Goal {
 	return e.goal(func(x *executor) *term.Term {
 		x.effort.recursion = efforts[len(efforts)-1].recursion // a summary can always loop, so it would be of no use
-		return x.someCall(f, looping)
+		return x.when(x.someCall(f), looping)
 	})
 }
 
-func (x *executor) someCall(r *tree.Routine, kind endingKind) *term.Term {
+// someCall is the outcomes of a call with any arguments.
+func (x *executor) someCall(r *tree.Routine) outcomes {
 	args, allowed := x.anyCall(r)
-	return x.And(allowed, x.when(x.call(r, args, x.globals), kind))
+	return outcomes{branches: x.guarded(allowed, x.call(r, args, x.globals).branches)}
 }
 
 // eachPoint joins, for each point that a thread can reach, its being there with what a function says of its step.
@@ -166,29 +167,4 @@ func (x *executor) never(formula *term.Term, mark int) *term.Term {
 		return x.And(x.Not(some), x.guess())
 	}
 	return x.Not(some)
-}
-
-// Exceeded is true of the states in which a branch is cut: of a step, of a question or of the initialisation.
-func (e *Encoder) Exceeded() Goal {
-	return e.goal(func(x *executor) *term.Term {
-		cut := func(o outcomes) *term.Term { return x.when(o, cutOff) }
-		ways := []*term.Term{cut(x.initialise())}
-		for index := range x.points {
-			ways = append(ways, x.eachPoint(index, func(o outcomes, _ int) []*term.Term { return []*term.Term{cut(o)} })...)
-		}
-		for _, action := range e.program.Actions {
-			ways = append(ways, x.someCall(action, cutOff))
-		}
-		for _, claim := range e.program.Claims {
-			if claim.Body.Any(func(c *tree.Cmd) bool { return c.Verb == tree.Call }) {
-				ways = append(ways, x.someBinding(claim, cut))
-			}
-		}
-		for _, f := range e.program.Routines {
-			if f.Kind == tree.Func {
-				ways = append(ways, x.someCall(f, cutOff))
-			}
-		}
-		return x.Or(ways...)
-	})
 }

@@ -36,7 +36,7 @@ func (s state) with(v *tree.Var, d *datum) state {
 // ending is how a command ends.
 type ending struct {
 	kind endingKind
-	// exception names what is raised, and point is where a thread that returns will rest.
+	// exception names what is raised or the cut, and point is where a thread that returns will rest.
 	exception string
 	point     int
 }
@@ -75,6 +75,10 @@ func (x *executor) only(b branch) outcomes {
 		return outcomes{live: x.False}
 	}
 	return outcomes{[]branch{b}, b.cond}
+}
+
+func cutBy(name string, cond *term.Term) branch {
+	return branch{ending: ending{kind: cutOff, exception: name}, cond: cond}
 }
 
 func (x *executor) proceed(cond *term.Term, s state) outcomes {

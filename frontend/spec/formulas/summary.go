@@ -29,7 +29,10 @@ func (x *executor) summary(r *tree.Routine, args, globals []*datum) outcomes {
 
 // anyOutcome guesses among raising, looping, being cut and, if it is not nil, a branch that returns.
 func (x *executor) anyOutcome(r *tree.Routine, globals []*datum, returns *branch) outcomes {
-	branches := []branch{{ending: ending{kind: looping}, cond: x.True}, {ending: ending{kind: cutOff}, cond: x.True}}
+	branches := []branch{{ending: ending{kind: looping}, cond: x.True}}
+	for _, name := range x.program.CutsIn(&tree.Cmd{Verb: tree.Call, Routine: r}) {
+		branches = append(branches, cutBy(name, x.True))
+	}
 	for _, name := range r.Effects.Exceptions() {
 		branches = append(branches, branch{ending: ending{kind: raising, exception: name}, cond: x.True, state: state{globals: globals}})
 	}
@@ -89,7 +92,7 @@ func (x *executor) extent(d *datum, t *types.Type) extent {
 		return x.True
 	})
 	for _, c := range d.entries() {
-		if !x.Implies(c.present, x.fits(c.key, t.Key, true)).IsTrue() {
+		if !x.Implies(c.present, x.fits(c.key, t.Key, types.AllLimits)).IsTrue() {
 			panic(unbounded{})
 		}
 	}

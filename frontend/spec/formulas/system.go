@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bmc/frontend/spec/tree"
+	"bmc/frontend/spec/types"
 	"bmc/frontend/spec/value"
 	"bmc/system/model"
 	"bmc/system/term"
@@ -68,7 +69,7 @@ func (x *executor) start(system *model.System, sole func() []*value.Value) {
 		if globals[i] == nil {
 			continue
 		}
-		if v.Const && !x.fits(globals[i], v.Type, true).IsTrue() {
+		if v.Const && !x.fits(globals[i], v.Type, types.AllLimits).IsTrue() {
 			x.refuse("the constant %s has no single value, and may be out of scope", v.Name)
 		}
 		initial = x.And(initial, x.stored(v, globals[i]))

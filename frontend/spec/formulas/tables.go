@@ -89,7 +89,7 @@ func (x *executor) index(d, key *datum) (index, inRange *term.Term) {
 		return key.term, x.True
 	}
 	low, _ := x.program.Scope.Bounds(d.typ.Key)
-	return x.above(key, low, d.arrays[0].Sort.Index.Width), x.fits(key, d.typ.Key, true)
+	return x.above(key, low, d.arrays[0].Sort.Index.Width), x.fits(key, d.typ.Key, types.AllLimits)
 }
 
 // editable is a copy of a table that put may change until it is used.
@@ -125,7 +125,7 @@ func (x *executor) put(d *datum, cond *term.Term, key, result *datum) {
 		}
 	}
 	if d.complete != nil {
-		hits = []*term.Term{x.fits(key, d.complete, true)}
+		hits = []*term.Term{x.fits(key, d.complete, types.AllLimits)}
 	}
 	if elsewhere := x.And(cond, x.Not(x.Or(hits...))); !elsewhere.IsFalse() {
 		d.extras = append(d.extras, cell{nil, key, elsewhere, result})

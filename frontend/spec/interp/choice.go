@@ -8,25 +8,25 @@ import (
 	"bmc/frontend/spec/value"
 )
 
-// fits reports whether a value keeps to the ranges in its type and, if scoped, to the scope.
-func (m *Machine) fits(t *types.Type, v *value.Value, scoped bool) bool {
-	part, _ := m.misfit(t, v, scoped)
+// fits reports whether a value keeps to some limits.
+func (m *Machine) fits(t *types.Type, v *value.Value, limits types.Limits) bool {
+	part, _ := m.misfit(t, v, limits)
 	return part == nil
 }
 
 // misfit finds an integer or a sequence on whose account a value does not fit, or returns nil.
-func (m *Machine) misfit(t *types.Type, v *value.Value, scoped bool) (*types.Type, *value.Value) {
+func (m *Machine) misfit(t *types.Type, v *value.Value, limits types.Limits) (*types.Type, *value.Value) {
 	scope := &m.program.Scope
-	if t.Kind == types.Int && (scoped || t.Ranged) {
-		if low, high := scope.Bounds(t); v.Number < low || v.Number > high {
+	if t.Kind == types.Int {
+		if low, high := scope.Interval(t, limits); v.Number < low || v.Number > high {
 			return t, v
 		}
 	}
-	if t.Kind == types.Seq && scoped && len(v.Items) > scope.Seq {
+	if t.Kind == types.Seq && limits&types.Lengths != 0 && len(v.Items) > scope.Seq {
 		return t, v
 	}
 	for i, item := range v.Items {
-		if part, held := m.misfit(value.ItemType(t, v, i), item, scoped); part != nil {
+		if part, held := m.misfit(value.ItemType(t, v, i), item, limits); part != nil {
 			return part, held
 		}
 	}
@@ -101,7 +101,7 @@ func (c *compiler) binder(b tree.Binder) candidates {
 	}
 	return func(r *run, buffer []*value.Value) []*value.Value {
 		all := drawn(r, buffer)
-		outside := func(v *value.Value) bool { return !r.fits(b.Var.Type, v, true) }
+		outside := func(v *value.Value) bool { return !r.fits(b.Var.Type, v, types.AllLimits) }
 		if slices.ContainsFunc(all, outside) {
 			return slices.DeleteFunc(slices.Clone(all), outside)
 		}
@@ -174,12 +174,22 @@ func (c *compiler) quantify(cmd *tree.Cmd, out exits) action {
 	neutral := outcome{result: c.program.Truth(cmd.Expr.Op == tree.All)}
 	rank := func(o outcome) int {
 		if o.same(decisive) {
-			return 3
+			return 4
+		}
+		if o.ending == cut && c.program.Unstated(o.bound()) {
+			return 3 // in a wider scope that binding may decide
 		}
 		return [...]int{returned: 0, cut: 1, raised: 2, loops: 2}[o.ending]
 	}
+	beyond := nowhere.next
+	if len(cmd.Parts) > 1 {
+		beyond = c.command(cmd.Parts[1], exits{nowhere.next, (*run).record})
+	}
 	return func(r *run) {
-		together := []outcome{neutral}
+		together := r.collect(func() { beyond(r) })
+		if len(together) == 0 {
+			together = []outcome{neutral}
+		}
 		r.each(slot, list, func() bool {
 			own := r.collect(func() { body(r) })
 			if len(own) == 0 {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"bmc/frontend/spec/tree"
+	"bmc/frontend/spec/types"
+	"bmc/frontend/spec/value"
 )
 
 // action is a compiled command together with all that follows it. It goes through each way in turn, and leaves
@@ -55,6 +57,13 @@ func (c *compiler) slot(v *tree.Var) int {
 }
 
 func (c *compiler) command(cmd *tree.Cmd, out exits) action {
+	if c.obstacles != nil {
+		return c.observed(cmd, out)
+	}
+	return c.plain(cmd, out)
+}
+
+func (c *compiler) plain(cmd *tree.Cmd, out exits) action {
 	switch c.commands++; cmd.Verb {
 	case tree.Sequence:
 		for _, part := range slices.Backward(cmd.Parts) {
@@ -64,7 +73,11 @@ func (c *compiler) command(cmd *tree.Cmd, out exits) action {
 	case tree.Fail:
 		return func(*run) {}
 	case tree.Cut:
-		return func(r *run) { out.leave(r, outcome{ending: cut, at: cmd}) }
+		culprit := func(*run) *value.Value { return nil }
+		if cmd.Expr != nil {
+			culprit = c.expr(cmd.Expr)
+		}
+		return func(r *run) { out.leave(r, outcome{ending: cut, at: cmd, result: culprit(r)}) }
 	case tree.Raise:
 		return func(r *run) { out.leave(r, outcome{ending: raised, at: cmd}) }
 	case tree.Test:
@@ -177,13 +190,19 @@ func (c *compiler) assign(cmd *tree.Cmd, out exits) action {
 			}
 		}
 	}
+	checks := c.program.Checks(target)
+	cuts := make([]*tree.Cmd, len(checks))
+	for i, check := range checks {
+		cuts[i] = &tree.Cmd{Verb: tree.Cut, Pos: cmd.Pos, Names: []string{check.Cut}, Var: target}
+	}
 	return func(r *run) {
 		switch v, old, version := operand(r), r.globals[target.Index], r.version; {
 		case v == nil:
 		case v == old:
 			out.next(r)
-		case !target.Const && !r.fits(target.Type, v, true):
-			out.leave(r, outcome{ending: cut, at: cmd, result: v})
+		case checks != nil && !r.fits(target.Type, v, types.AllLimits):
+			failed := slices.IndexFunc(checks, func(check tree.Check) bool { return !r.fits(target.Type, v, check.Limit) })
+			out.leave(r, outcome{ending: cut, at: cuts[failed], result: v})
 		default:
 			r.versions++
 			r.globals[target.Index], r.version = v, r.versions

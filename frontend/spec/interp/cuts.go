@@ -2,11 +2,9 @@ package interp
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
 
 	"bmc/frontend/spec/tree"
@@ -18,53 +16,134 @@ import (
 
 func isCut(o outcome) bool { return o.ending == cut }
 
-// Exceeded finds the states in which a branch is cut: of a step, of a question or of the initialisation.
-func (m *Machine) Exceeded() Finder {
+// sighting is a cut, and what it is a branch of.
+type sighting struct {
+	outcome
+	of string
+}
+
+// Cut finds the states in which a branch at one of some sites is cut, under a name that is sought.
+func (m *Machine) Cut(sites []tree.Site, sought func(cut string) bool) Finder {
 	return m.finder(func(r *run, found func(model.Evidence)) {
-		look := func(what func() string, outcomes ...outcome) {
-			if i := slices.IndexFunc(outcomes, isCut); i >= 0 {
-				pos := cmp.Or(outcomes[i].at.Pos, m.program.Pos)
-				found(model.Evidence{Because: []string{fmt.Sprintf("a branch of %s is cut at %s:%d, where %s",
-					what(), filepath.Base(pos.File.Name), pos.Line(), m.whyCut(outcomes[i]))}})
+		look := func(seen []sighting) {
+			for _, s := range seen {
+				if sought(s.bound()) {
+					found(model.Evidence{Because: []string{m.cutText(s)}})
+				}
 			}
 		}
-		r.eachStep(func(move int, o outcome) { look(func() string { return m.moveText(move) }, o) })
-		for _, claim := range m.program.Claims {
-			r.eachBinding(claim, func() { look(func() string { return claim.Name }, r.verdicts...) })
+		// What is omitted is known without listing any arguments, of which there may be too many.
+		for _, site := range sites {
+			look(r.omissions(site))
 		}
-		for _, f := range m.program.Routines {
-			if f.Kind == tree.Func {
-				r.eachCall(f, func(_ int, args []*value.Value) {
-					look(func() string { return m.callText(f, args) }, r.call(m.routines[f], args)...)
-				})
+		for _, site := range sites {
+			if _, known := r.cuts[site]; !known {
+				r.cuts[site] = r.cutsAt(site)
 			}
+			look(r.cuts[site])
 		}
-		look(func() string { return "the initialisation" }, r.initialisationCuts()...)
 	})
+}
+
+// sightings keeps one cut of each name.
+type sightings []sighting
+
+func (s *sightings) add(of func() string, outcomes ...outcome) {
+	for _, o := range outcomes {
+		if isCut(o) && !slices.ContainsFunc(*s, func(seen sighting) bool { return seen.same(o) }) {
+			*s = append(*s, sighting{o, of()})
+		}
+	}
+}
+
+func (r *run) omissions(site tree.Site) (seen sightings) {
+	look := func(name string, cmd *tree.Cmd) {
+		if cmd != nil {
+			r.ended = func(o outcome) { seen.add(func() string { return name }, o) }
+			r.execute(r.omitted[cmd], nil)
+		}
+	}
+	switch omitted := r.program.Omitted; site.Kind {
+	case tree.Steps:
+		for _, action := range r.program.Actions {
+			look(action.Name, omitted.Changes[action])
+		}
+	case tree.Calls:
+		look(site.Routine.Name, omitted.Calls[site.Routine])
+	case tree.Claimed:
+		look(site.Claim.Name, omitted.Bindings[site.Claim])
+	}
+	return seen
+}
+
+func (r *run) cutsAt(site tree.Site) (seen sightings) {
+	switch site.Kind {
+	case tree.Start:
+		return r.initialisationCuts()
+	case tree.Steps:
+		r.eachStep(func(move int, o outcome) { seen.add(func() string { return r.moveText(move) }, o) })
+	case tree.Claimed:
+		r.eachBinding(site.Claim, func() { seen.add(func() string { return site.Claim.Name }, r.verdicts...) })
+	case tree.Calls:
+		r.eachCall(site.Routine, func(_ int, args []*value.Value) {
+			r.invoke(site.Routine, args, func(o outcome) { seen.add(func() string { return r.callText(site.Routine, args) }, o) })
+		})
+	}
+	return seen
+}
+
+func (r *run) initialisationCuts() []sighting {
+	if known := r.initCuts.Load(); known != nil {
+		return *known
+	}
+	var seen sightings
+	possible := len(r.program.CutsAt(tree.Site{Kind: tree.Start}))
+	err := r.initialise(r.ctx, nil, func(inner *run, o outcome) {
+		if seen.add(func() string { return "the initialisation" }, o); len(seen) == possible {
+			inner.stop()
+		}
+	})
+	if err != nil {
+		panic(abort{err})
+	}
+	r.initCuts.Store((*[]sighting)(&seen))
+	return seen
+}
+
+func (m *Machine) cutText(s sighting) string {
+	return fmt.Sprintf("a branch of %s is cut at %s, where %s", s.of, placeText(cmp.Or(s.at.Pos, m.program.Pos)), m.whyCut(s.outcome))
+}
+
+func placeText(pos source.Pos) string {
+	return fmt.Sprintf("%s:%d", filepath.Base(pos.File.Name), pos.Line())
 }
 
 // whyCut names the bound that a cut branch would have passed.
 func (m *Machine) whyCut(o outcome) string {
-	scope := &m.program.Scope
+	scope, name := &m.program.Scope, o.bound()
 	switch {
-	case o.at.Verb == tree.Cut && o.at.Names[0] == "REF":
-		return fmt.Sprintf("a new cell would pass REF = %d", scope.Refs)
 	case o.at.Verb == tree.Loop:
-		return fmt.Sprintf("the loop would pass DEPTH = %d", scope.Depth)
-	case o.at.Verb != tree.Assign:
-		return fmt.Sprintf("the recursion would pass DEPTH = %d", scope.Depth)
+		return "the loop would pass " + scope.Setting(name)
+	case name == "DEPTH":
+		return "the recursion would pass " + scope.Setting(name)
+	case name == "REF":
+		return "a new cell would pass " + scope.Setting(name)
+	case o.result == nil:
+		return fmt.Sprintf("%s could have a value beyond %s", cmp.Or(o.at.Var.Name, "a choice"), scope.Setting(name))
 	}
 	place := o.at.Var.Name
 	if o.at.Var.Heap {
 		place = "a cell of " + place
 	}
-	switch t, v := m.misfit(o.at.Var.Type, o.result, true); {
-	case t.Kind == types.Seq:
-		return fmt.Sprintf("%s would hold a sequence of length %d, past SEQ = %d", place, len(v.Items), scope.Seq)
-	case t.Ranged:
-		return fmt.Sprintf("%s would hold %d, outside its range %d .. %d", place, v.Number, t.Low, t.High)
+	switch t, v := m.misfit(o.at.Var.Type, o.result, cmp.Or(types.LimitsOf[name], types.Ranges)); {
+	case name == "SEQ":
+		return fmt.Sprintf("%s would hold a sequence of length %d, past %s", place, len(v.Items), scope.Setting(name))
+	case name == "Int":
+		return fmt.Sprintf("%s would hold %d, outside %s", place, v.Number, scope.Setting(name))
+	case t.Natural:
+		return fmt.Sprintf("%s would hold %d, which is no Nat", place, v.Number)
 	default:
-		return fmt.Sprintf("%s would hold %d, outside Int = %d .. %d", place, v.Number, scope.Low, scope.High)
+		return fmt.Sprintf("%s would hold %d, outside its range %d .. %d", place, v.Number, t.Low, t.High)
 	}
 }
 
@@ -72,7 +151,7 @@ func (m *Machine) moveText(move int) string {
 	if move < len(m.points) {
 		return "the next step of " + m.program.Threads[move].Name
 	}
-	call := m.callOf(move)
+	call := m.CallOf(move)
 	return m.callText(m.actions[call.Action].Routine, call.Args)
 }
 
@@ -82,67 +161,4 @@ func (m *Machine) callText(r *tree.Routine, args []*value.Value) string {
 		texts[i] = m.printer.Text(r.Params[i].Type, arg)
 	}
 	return r.Name + "(" + strings.Join(texts, ", ") + ")"
-}
-
-// initialisationCuts returns one cut outcome of the initialisation, if it has any.
-func (r *run) initialisationCuts() []outcome {
-	if known := r.initCuts.Load(); known != nil {
-		return *known
-	}
-	var cuts []outcome
-	err := r.initialise(r.ctx, nil, func(inner *run, o outcome) {
-		if isCut(o) {
-			cuts = append(cuts, o)
-			inner.stop()
-		}
-	})
-	if err != nil {
-		panic(abort{err})
-	}
-	r.initCuts.Store(&cuts)
-	return cuts
-}
-
-// CheckInitial returns an error if there is no initial state.
-func (m *Machine) CheckInitial(ctx context.Context) error {
-	var last *outcome
-	for _, chosen := range [][]*value.Value{m.least, nil} {
-		err := m.initialise(ctx, chosen, func(r *run, o outcome) {
-			if last = &o; o.ending == returned {
-				r.stop()
-			}
-		})
-		if err != nil || last != nil && last.ending == returned {
-			return err
-		}
-	}
-	pos, why := m.program.Pos, "its initialisation loops"
-	switch {
-	case last == nil:
-		pos, why = m.obstacle(ctx)
-	case last.ending == raised:
-		pos, why = last.at.Pos, "nothing handles "+last.at.Names[0]
-	case last.ending == cut:
-		pos, why = last.at.Pos, m.whyCut(*last)
-	}
-	return source.Diagnostics{source.Errorf(pos, "%s has no initial state: %s", m.program.Name, why)}
-}
-
-// obstacle finds the first command that an initialisation without outcomes never gets past.
-func (m *Machine) obstacle(ctx context.Context) (source.Pos, string) {
-	steps := m.program.Init.Steps()
-	blocked := steps[sort.Search(len(steps)-1, func(i int) bool {
-		passed := false
-		start := m.compile(tree.Then(steps[:i+1]...), nil, exits{func(r *run) { passed = true; r.stop() }, nowhere.leave})
-		return m.in(ctx, nil, func(r *run) { r.execute(&start, nil) }) != nil || !passed
-	})]
-	switch {
-	case ctx.Err() != nil || blocked.Pos.File == nil:
-		return m.program.Pos, "an initialiser has no value, or INIT has no outcome"
-	case blocked.Verb == tree.Pick && blocked.Var.Type.HasRef():
-		return blocked.Pos, "no cell has been allocated for this to refer to"
-	case blocked.Verb == tree.Assign:
-		return blocked.Pos, "this has no value"
-	}
-	return blocked.Pos, "this has no outcome"
 }

@@ -76,7 +76,8 @@ func (m *Machine) MoveOf(call Call) int {
 	return m.firstMoves[len(m.actions)] + len(m.unranked) - 1
 }
 
-func (m *Machine) callOf(move int) Call {
+// CallOf is the call that an Edge.Move stands for, unless it is a thread's.
+func (m *Machine) CallOf(move int) Call {
 	action := sort.SearchInts(m.firstMoves, move+1) - 1
 	rank := move - m.firstMoves[action]
 	if action == len(m.actions) {
@@ -125,7 +126,7 @@ func (m *Machine) retrace(ctx context.Context, from model.State, edge model.Edge
 			r.advance(edge.Move)
 			return
 		}
-		call = m.callOf(edge.Move)
+		call = m.CallOf(edge.Move)
 		for i, param := range m.actions[call.Action].Params {
 			if !r.allocated(param.Type, call.Args[i]) {
 				return

@@ -134,8 +134,9 @@ func (c *compiler) unary(e *tree.Expr) func(*value.Value) *value.Value {
 			}
 			return nil
 		}
-	case tree.InScope, tree.InRange:
-		return func(x *value.Value) *value.Value { return table.Truth(c.fits(e.Within, x, e.Op == tree.InScope)) }
+	case tree.InScope, tree.InRange, tree.Keeps:
+		limits := c.program.LimitsIn(e)
+		return func(x *value.Value) *value.Value { return table.Truth(c.fits(e.Within, x, limits)) }
 	case tree.Convert:
 		return c.conversion(e)
 	case tree.IsMember:
@@ -172,7 +173,7 @@ func (c *compiler) isMember(e *tree.Expr) func(*value.Value) *value.Value {
 		member, inner := untag(from, x)
 		is := slices.Contains(e.Members, member)
 		if is && e.Within != nil {
-			is = c.fits(e.Bounded(member), inner, false)
+			is = c.fits(e.Bounded(member), inner, types.Ranges)
 		}
 		return c.program.Truth(is)
 	}

@@ -38,8 +38,11 @@ func gathering(t *types.Type, slot, result int, list candidates, body action, ou
 	}
 }
 
-// united makes a set of some members, or a function of some different keys, each followed by its result.
+// united makes a sequence or a set of some items, or a function of some different keys, each followed by its result.
 func united(table *value.Table, t *types.Type, items []*value.Value) *value.Value {
+	if t.Kind == types.Seq {
+		return table.List(items)
+	}
 	if t.Kind == types.Set {
 		return makeSet(table, slices.Clone(items))
 	}

@@ -7,6 +7,8 @@ package interp
 
 import (
 	"context"
+	"iter"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -30,14 +32,17 @@ type Machine struct {
 	init     body
 	actions  []*routine
 	points   [][]body // by thread
+	omitted  map[*tree.Cmd]*body
 	runs     sync.Pool
+	// obstacles is nil unless the Machine notes what blocks a step.
+	obstacles *obstacles
 
 	// A move is a thread's number, or after those an action's first move plus the rank of its arguments, or
 	// after those the place of a call among the unranked ones, whose routines have too many arguments to rank.
 	firstMoves []int
 	mu         sync.Mutex
 	unranked   []Call
-	initCuts   atomic.Pointer[[]outcome]
+	initCuts   atomic.Pointer[[]sighting]
 }
 
 // Call is an action, by its index in the program, with arguments.
@@ -47,12 +52,17 @@ type Call struct {
 }
 
 // New compiles a lowered program.
-func New(p *tree.Program) *Machine {
-	m := &Machine{program: p, printer: p.Printer(), routines: map[*tree.Routine]*routine{}, claims: map[*tree.Claim]body{}}
+func New(p *tree.Program) *Machine { return newMachine(p, nil) }
+
+func newMachine(p *tree.Program, noting *obstacles) *Machine {
+	m := &Machine{
+		program: p, printer: p.Printer(), obstacles: noting,
+		routines: map[*tree.Routine]*routine{}, claims: map[*tree.Claim]body{}, omitted: map[*tree.Cmd]*body{},
+	}
 	m.runs.New = func() any {
 		return &run{
 			Machine: m, globals: make([]*value.Value, len(p.Globals)), spare: make([]*value.Value, 4096),
-			calls: calls{known: map[callKey]summary{}},
+			calls: calls{known: map[callKey]summary{}}, cuts: map[tree.Site][]sighting{},
 		}
 	}
 	for _, v := range p.Globals {
@@ -75,6 +85,12 @@ func New(p *tree.Program) *Machine {
 	}
 	for _, claim := range p.Claims {
 		m.claims[claim] = m.compileClaim(claim)
+	}
+	for _, commands := range []iter.Seq[*tree.Cmd]{maps.Values(p.Omitted.Calls), maps.Values(p.Omitted.Changes), maps.Values(p.Omitted.Bindings)} {
+		for cmd := range commands {
+			compiled := m.compile(cmd, nil, outermost)
+			m.omitted[cmd] = &compiled
+		}
 	}
 	return m
 }

@@ -90,9 +90,11 @@ func (r *run) explain(claim *tree.Claim, verdict string) model.Evidence {
 // Ambiguous finds the states in which a call of a function has several outcomes.
 func (m *Machine) Ambiguous(f *tree.Routine) Finder {
 	return m.callFinder(f, func(outcomes []outcome) bool {
-		count := len(outcomes)
-		if slices.ContainsFunc(outcomes, isCut) {
-			count--
+		count := 0
+		for _, o := range outcomes {
+			if !isCut(o) {
+				count++
+			}
 		}
 		return count > 1
 	})

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"bmc/frontend/spec/tree"
@@ -23,16 +24,27 @@ const (
 // outcome is one way in which a command ends.
 type outcome struct {
 	ending ending
-	result *value.Value // what it returns, if anything, or what a cut Assign would have stored
+	result *value.Value // what it returns, if anything, or what a cut store would have held
 	at     *tree.Cmd    // the Raise, or the command that is cut
 	// state has the globals that a call leaves, in one value, or is nil if it changed none.
 	state *value.Value
 }
 
-// same reports whether a caller cannot tell two outcomes apart. All cuts are alike.
+// bound names the cut that an outcome is.
+func (o outcome) bound() string {
+	if o.at != nil && o.at.Verb == tree.Cut {
+		return o.at.Names[0]
+	}
+	return "DEPTH"
+}
+
+// same reports whether a caller cannot tell two outcomes apart. Cuts of one name are alike.
 func (o outcome) same(other outcome) bool {
-	return o.ending == other.ending && (o.ending == cut ||
-		o.result == other.result && o.state == other.state && (o.at == other.at || o.at.Names[0] == other.at.Names[0]))
+	if o.ending == cut && other.ending == cut {
+		return o.bound() == other.bound()
+	}
+	return o.ending == other.ending &&
+		o.result == other.result && o.state == other.state && (o.at == other.at || o.at.Names[0] == other.at.Names[0])
 }
 
 // run is the working memory of one evaluation. Commands change it and then undo the change.
@@ -40,6 +52,8 @@ type run struct {
 	*Machine
 	ctx   context.Context
 	ticks int
+	// allowance is nil unless the context limits the work.
+	allowance *int
 
 	globals []*value.Value
 	// version names the current values of the globals, for remembering calls. It is 0 in the state loaded.
@@ -54,6 +68,8 @@ type run struct {
 	ended    func(outcome)
 	finished func()
 	verdicts []outcome
+	// cuts has the cuts at each site that has been searched in the state loaded.
+	cuts map[tree.Site][]sighting
 	// chosen has initial values to try in place of all, by global.
 	chosen []*value.Value
 	// note describes the thread's step so far. It is kept only while describing is set.
@@ -86,7 +102,8 @@ func (m *Machine) in(ctx context.Context, s model.State, evaluate func(*run)) (e
 		}
 		changed, r.globals[i] = changed || r.globals[i] != loaded, loaded
 	}
-	if changed || r.contexts > 1<<20 {
+	r.ticks = 0
+	if r.allowance, _ = ctx.Value(allowanceKey{}).(*int); changed || r.contexts > 1<<20 || r.allowance != nil {
 		r.forget()
 	}
 	evaluate(r)
@@ -100,8 +117,24 @@ func (r *run) refuse(pos source.Pos, format string, args ...any) {
 	panic(abort{source.Diagnostics{source.Errorf(pos, format, args...)}})
 }
 
+// ErrWork ends an evaluation that has used up the allowance of its context.
+var ErrWork = errors.New("too much work")
+
+type allowanceKey struct{}
+
+// WithAllowance lets the evaluations under a context, one at a time, try so many values and calls together. Unlike a
+// time limit it ends them at the same place on every machine.
+func WithAllowance(ctx context.Context, tries int) context.Context {
+	return context.WithValue(ctx, allowanceKey{}, &tries)
+}
+
 // tick counts work, and now and then looks whether it is still wanted.
 func (r *run) tick() {
+	if r.allowance != nil {
+		if *r.allowance--; *r.allowance < 0 {
+			panic(abort{ErrWork})
+		}
+	}
 	if r.ticks++; r.ticks%4096 == 0 && r.ctx.Err() != nil {
 		panic(abort{r.ctx.Err()})
 	}

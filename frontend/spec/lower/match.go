@@ -182,7 +182,7 @@ func (m *matcher) match(pattern, subject *tree.Expr, bounds tree.Op) {
 	case pattern.Op == tree.Read:
 		m.add(tree.Assignment(pattern.Var, subject))
 		m.bound(pattern.Var)
-		if bounds == tree.InScope || pattern.Type.Has(func(t *types.Type) bool { return t.Ranged }) {
+		if bounds == tree.InScope || pattern.Type.HasRange() {
 			fits := tree.Formula(bounds, pattern)
 			fits.Within = pattern.Type
 			m.add(tree.Guard(fits))

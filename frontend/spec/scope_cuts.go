@@ -1,0 +1,116 @@
+package spec
+
+import (
+	"fmt"
+	"slices"
+
+	"bmc/frontend/spec/formulas"
+	"bmc/frontend/spec/tree"
+	"bmc/frontend/spec/types"
+	"bmc/system/model"
+)
+
+// aboutCuts makes the question whether a branch at one of some sites is cut.
+func (a *asker) aboutCuts(role model.Role, name string, sites []tree.Site, sought func(string) bool) *model.Question {
+	build := func(e *formulas.Encoder) formulas.Goal { return e.Cut(sites, sought) }
+	return a.pose(role, "never", name, "no branch is cut for leaving the scope", build, a.machine.Cut(sites, sought))
+}
+
+// limits has one for each bound that can cut a branch at a site. A declared range counts only where it spoils.
+func (a *asker) limits(site tree.Site, lag int, effect model.Effect) []model.Limit {
+	place := [...]string{tree.Start: "the initialisation", tree.Steps: "a step", tree.Calls: "a call of", tree.Claimed: "the claim"}[site.Kind]
+	if site.Claim != nil {
+		place += " " + site.Claim.Name
+	} else if site.Routine != nil {
+		place += fmt.Sprint(" ", site.Routine.Name, " ", slices.Index(a.program.Actions, site.Routine)+1)
+	}
+	var limits []model.Limit
+	for _, bound := range a.program.CutsAt(site) {
+		if _, ranged := tree.LeavesRange(bound); ranged && effect != model.Spoils {
+			continue
+		}
+		name, role := bound+" cuts "+place, model.Cut
+		if effect == model.Spoils || a.program.Unstated(bound) {
+			role = model.Sanity
+		}
+		if a.reached[name] == nil {
+			a.reached[name] = a.aboutCuts(role, name, []tree.Site{site}, func(cut string) bool { return cut == bound })
+		}
+		limits = append(limits, model.Limit{Bound: bound, Reached: a.reached[name], Lag: lag, Effect: effect})
+	}
+	return limits
+}
+
+// startLimits has those on the initial states. An initialisation that makes no choice has its one outcome, uncut.
+func (a *asker) startLimits() (limits []model.Limit) {
+	if chooses(a.program.Init) {
+		limits = a.limits(tree.Site{Kind: tree.Start}, 0, model.Hides)
+	}
+	for _, setting := range a.Scope {
+		if a.program.Scope.Standing[setting.Name] == types.Assumed {
+			effect := model.Shapes
+			if types.LimitsOf[setting.Name] != 0 || counts(a.program, setting.Name) {
+				effect = model.Decides
+			}
+			limits = append(limits, model.Limit{Bound: setting.Name, Effect: effect})
+		}
+	}
+	return limits
+}
+
+// counts reports whether a module takes the size of a set or a function whose keys a setting bounds.
+func counts(p *tree.Program, bound string) (found bool) {
+	tree.EachCommand(allBodies(p), func(c *tree.Cmd) {
+		for _, operand := range c.Operands() {
+			found = found || operand.Any(func(e *tree.Expr) bool { return e.Op == tree.Size && e.Args[0].Type.Key.HasBound(bound) })
+		}
+	})
+	return found
+}
+
+// runLimits has those on the states that can be reached. The lag is 1 if a cut step hides only the states after it.
+func (a *asker) runLimits(lag int) []model.Limit {
+	return append(a.startLimits(), a.limits(tree.Site{Kind: tree.Steps}, lag, model.Hides)...)
+}
+
+// callLimits has those on the questions that try every call of a function.
+func (a *asker) callLimits(f *tree.Routine) []model.Limit {
+	varies := slices.ContainsFunc(f.Params, func(param *tree.Var) bool { return param.Type.HasRef() })
+	for v := range f.Effects.Reads {
+		varies = varies || v.Shared
+	}
+	limits := a.startLimits()
+	if varies {
+		limits = a.runLimits(1)
+	}
+	return append(limits, a.limits(tree.Site{Kind: tree.Calls, Routine: f}, 0, model.Hides)...)
+}
+
+// sites lists those where the module runs by itself.
+func (a *asker) sites() []tree.Site {
+	sites := []tree.Site{{Kind: tree.Steps}}
+	for _, claim := range a.program.Claims {
+		sites = append(sites, tree.Site{Kind: tree.Claimed, Claim: claim})
+	}
+	if chooses(a.program.Init) {
+		sites = append(sites, tree.Site{Kind: tree.Start})
+	}
+	return sites
+}
+
+// askExceeded asks whether any bound cuts anything that another question depends on.
+func (a *asker) askExceeded() {
+	sites := a.sites()
+	for _, f := range a.program.Routines {
+		if f.Kind == tree.Func && (f.Recursive || chooses(f.Body)) {
+			sites = append(sites, tree.Site{Kind: tree.Calls, Routine: f})
+		}
+	}
+	isBound := func(cut string) bool {
+		_, ranged := tree.LeavesRange(cut)
+		return !ranged
+	}
+	sites = slices.DeleteFunc(sites, func(site tree.Site) bool { return !slices.ContainsFunc(a.program.CutsAt(site), isBound) })
+	q := a.aboutCuts(model.Cut, "scope-exceeded", sites, isBound)
+	a.Questions, a.Widening.Own[q.Name] = append(a.Questions, q), nil
+}
