@@ -178,6 +178,24 @@ func (x *executor) threadMoves(system *model.System, index int, thread *tree.Thr
 			}
 		}
 	}
+	x.expectLocals(system, thread, points)
+}
+
+// expectLocals says what a thread's moves take for granted at each point, which an arbitrary state need not have.
+func (x *executor) expectLocals(system *model.System, thread *tree.Thread, points [][]*datum) {
+	var truths []*term.Term
+	for point, known := range points {
+		if known == nil {
+			truths = append(truths, x.Not(x.at(thread, point)))
+			continue
+		}
+		for _, v := range thread.Points[point].Kept {
+			truths = append(truths, x.Implies(x.at(thread, point), x.equal(x.globals[v.Index], known[v.Index])))
+		}
+	}
+	if all := x.And(truths...); !all.IsTrue() {
+		system.Expected = append(system.Expected, model.Expectation{Text: thread.Name + " has the locals that it always has where it rests", Holds: all})
+	}
 }
 
 // Step is what a firing stands for.
