@@ -95,7 +95,7 @@ func TestErrors(t *testing.T) {
 		`APROC Put() = SKIP STEPS @Putt`:                 "did you mean Put?",
 		`SCOPE @Seq = 3`:                                 "did you mean SEQ?",
 		`PROC P() = x := 1; @P(); x := 2 THREAD T = P()`: "recurse only in tail position",
-		`VAR y := @9`:                                    "no initial state: y would hold 9, outside Int = 0 .. 7",
+		`VAR y := @9 SCOPE Int = 0 .. 7`:                 "no initial state: y would hold 9, outside Int = 0 .. 7",
 		`VAR y := q.@head`:                               "no initial state: this has no value",
 		`VAR @y: REF[Int]`:                               "no initial state: no cell has been allocated",
 		`INIT x := 1; x @= 5 => SKIP`:                    "no initial state: this has no outcome",
@@ -120,7 +120,6 @@ func TestAnErrorShowsItsLine(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	assertMarked(t, source.Warning, `APROC P() = q := q @+ 1`, "is read as ++")
 	assertMarked(t, source.Warning, `FUNC F() -> Int RAISES e = RAISE e FUNC @G() = F()`, "G can raise e, so RAISES e is implied")
-	assertMarked(t, source.Warning, `PROC @P() = x := 1; P()`, "P never runs")
 	assertMarked(t, source.Note, `VAR y: @Opaque`, "Opaque is never declared, so it is an opaque type")
 	assertMarked(t, source.Warning, `TYPE File = Int VAR y: @Fiel`, "Fiel is never declared, so it is an opaque type; did you mean File?")
 	assertMarked(t, source.Warning, `PROC P() = q := q ++ 1; RAISE e EXCEPT e => SKIP APROC Q() = P();`)

@@ -62,7 +62,7 @@ func TestOptions(t *testing.T) {
 	models, err := loadAmong(t, Options{Module: "Own", Scope: []string{"Int=0..1", `STRING={"x"}`}}, "m.spec", text)
 	require.NoError(t, err)
 	require.Len(t, models, 1)
-	assert.Subset(t, models[0].Scope, []model.Setting{{Name: "Int", Value: "0 .. 1"}, {Name: "STRING", Value: `{"x"}`}})
+	assert.Equal(t, []model.Setting{{Name: "Int", Value: "0 .. 1", Stated: true}}, models[0].Scope)
 	assertWitnesses(t, models[0], "scope-exceeded:0")
 
 	for want, options := range map[string]Options{
