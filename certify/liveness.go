@@ -3,184 +3,62 @@ package certify
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"bmc/system/flat"
+	"bmc/system/model"
 	"bmc/system/term"
 )
 
-// Ranking claims that some moves are on no fair loop that avoids a goal. Round by round, no move still in play
-// raises a rank, so along a loop none falls either, and a move that always lowers one is barred from loops.
-type Ranking struct {
-	checked
-	Invariant *Invariant
-	Goal      *term.Term
-	// Moves marks the moves that loops may use to begin with, and Fair lists those that are assumed fair.
-	Moves  []bool
-	Fair   []int
-	Rounds []Round
-}
-
-// Round ranks the values of some slots and bars some moves.
-type Round struct {
-	Ranks  []Ranks
-	Barred []int
-}
-
-// Ranks orders one slot's values. A value that is not listed has rank 0.
-type Ranks struct {
-	Slot int
-	Of   map[uint64]int
-}
-
-// Remaining marks the moves that no round has barred.
-func (r *Ranking) Remaining() []bool {
-	remaining := slices.Clone(r.Moves)
-	for _, round := range r.Rounds {
-		for _, move := range round.Barred {
-			remaining[move] = false
-		}
-	}
-	return remaining
-}
-
-// Region is true in every state of a loop that the first rounds have left possible. Such a state is outside
-// the goal, and offers no fair move that is barred, since the loop could not take it.
-func (r *Ranking) Region(rounds int) *term.Term {
-	system := r.Invariant.System
-	outside := []*term.Term{r.Goal}
-	for _, round := range r.Rounds[:rounds] {
-		for _, move := range r.Fair {
-			if slices.Contains(round.Barred, move) {
-				outside = append(outside, system.Moves[move].Offered)
-			}
-		}
-	}
-	return system.Terms.Not(system.Terms.Or(outside...))
-}
-
-func (r *Ranking) premise() *Invariant { return r.Invariant }
-
-func (r *Ranking) oblige(c *checker) {
-	system, terms := r.Invariant.System, r.Invariant.System.Terms
-	inPlay := slices.Clone(r.Moves)
-	var faults []*term.Term
-	for i, round := range r.Rounds {
-		var thresholds []*term.Term
-		for _, ranks := range round.Ranks {
-			thresholds = append(thresholds, ranks.thresholds(system)...)
-		}
-		region, barred := r.Region(i), make([]bool, len(inPlay))
-		for _, move := range round.Barred {
-			barred[move] = true
-		}
-		onRanks, onRegion := system.EffectsOn(thresholds...), system.EffectsOn(region)
-		for move := range inPlay {
-			if !inPlay[move] {
-				continue
-			}
-			var rises, falls []*term.Term
-			affected, after := onRanks.Of(move)
-			for _, above := range affected {
-				rises, falls = append(rises, terms.And(terms.Not(above), after(above))), append(falls, terms.And(above, terms.Not(after(above))))
-			}
-			if fault := terms.Or(append(rises, terms.And(terms.Truth(barred[move]), terms.Not(terms.Or(falls...))))...); !fault.IsFalse() {
-				_, after = onRegion.Of(move)
-				faults = append(faults, terms.And(system.Moves[move].Guard, region, after(region), fault))
-			}
-			inPlay[move] = !barred[move]
-		}
-	}
-	c.refuteAnywhere("a move raises a rank, or a barred move lowers none", system, r.Invariant, faults...)
-}
-
-// falling lists the ranked values from the highest down.
-func (r Ranks) falling() []uint64 {
-	return slices.SortedFunc(maps.Keys(r.Of), func(a, b uint64) int { return cmp.Or(r.Of[b]-r.Of[a], cmp.Compare(a, b)) })
-}
-
-// thresholds has, for each rank above 0, a formula that is true where the slot has that rank or more.
-func (r Ranks) thresholds(system *flat.System) []*term.Term {
-	var thresholds []*term.Term
-	values, above := r.falling(), system.Terms.False
-	for i, value := range values {
-		above = system.Terms.Or(above, system.Terms.Is(system.Slots[r.Slot].Var, value))
-		if r.Of[value] > 0 && (i+1 == len(values) || r.Of[values[i+1]] < r.Of[value]) {
-			thresholds = append(thresholds, above)
-		}
-	}
-	return thresholds
-}
-
-func (r *Ranking) describe() []string {
-	system := r.Invariant.System
-	var lines []string
-	if slices.Contains(r.Moves, false) {
-		var names []string
-		for move, allowed := range r.Moves {
-			if allowed {
-				names = append(names, system.Moves[move].Name)
-			}
-		}
-		lines = append(lines, "the goal is reached by taking only "+strings.Join(names, ", "))
-	}
-	for i, round := range r.Rounds {
-		var names []string
-		for _, move := range round.Barred {
-			names = append(names, system.Moves[move].Name)
-		}
-		lines = append(lines, fmt.Sprintf("round %d: no loop that avoids the goal takes %s", i+1, strings.Join(names, ", ")))
-		for _, ranks := range round.Ranks {
-			line, values := "  "+system.Slots[ranks.Slot].Name+" only falls: ", ranks.falling()
-			for j, value := range values {
-				if j > 0 && ranks.Of[value] == ranks.Of[values[j-1]] {
-					line += ", "
-				} else if j > 0 {
-					line += " > "
-				}
-				line += system.ValueName(ranks.Slot, value)
-			}
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-// Loopless claims that a Ranking leaves no move for a loop.
-type Loopless struct {
-	checked
+// Termination is the Proof that runs neither stop nor loop short of the goal. For Inevitable that must go for all
+// fair runs. For Live it is enough that it goes for some of the moves, since taking only those leads to the goal.
+type Termination struct {
+	// Stops proves that the Ranking's moves never all stop short of the goal.
+	Stops   Proof
 	Ranking *Ranking
+	// Loops proves that the Lasso, which has the moves that the Ranking leaves, never closes. Both are nil if it
+	// leaves none.
+	Lasso *Lasso
+	Loops Proof
 }
 
-func (l *Loopless) premise() *Invariant { return l.Ranking.Invariant }
-
-func (l *Loopless) oblige(c *checker) {
-	r, system := l.Ranking, l.Ranking.Invariant.System
-	var left []*term.Term
-	for move, remains := range r.Remaining() {
-		if remains {
-			left = append(left, system.Terms.And(system.Moves[move].Guard, r.Region(len(r.Rounds))))
-		}
+func (t *Termination) claims(q Question) ([]claim, error) {
+	r := t.Ranking
+	if q.Safety() || !r.Invariant.about(q.System) || r.Goal != q.Goal || len(r.Moves) != len(q.System.Moves) || !assumes(q, r.Fair) ||
+		q.Modality == model.Inevitable && slices.Contains(r.Moves, false) {
+		return nil, errBeside
 	}
-	c.refuteAnywhere("a move that is not barred can fire outside the goal", system, r.Invariant, left...)
+	stops, err := t.Stops.claims(q.reaching(q.System.Stops(q.Goal, r.Moves)))
+	if err != nil || t.Lasso == nil {
+		return append(stops, &loopless{ranking: r}), err
+	}
+	if t.Lasso.ranking != r || !assumes(q, t.Lasso.fair) {
+		return nil, errBeside
+	}
+	loops, err := t.Loops.claims(Question{System: t.Lasso.system, Goal: t.Lasso.closed})
+	return slices.Concat(stops, []claim{r}, loops), err
 }
 
-func (l *Loopless) describe() []string { return []string{"that leaves no move for a loop"} }
+// assumes reports whether a question grants some fairness.
+func assumes(q Question, fair []model.Fairness) bool {
+	return !slices.ContainsFunc(fair, func(f model.Fairness) bool {
+		return !slices.ContainsFunc(q.Fair, func(granted model.Fairness) bool {
+			return granted.Weak == f.Weak && slices.Equal(granted.Moves, f.Moves)
+		})
+	})
+}
 
-// Routes claims that every state in some cubes can reach a goal.
+// Routes is the Proof, for Live, that every reachable state is in the goal or in a cube that leads there.
 type Routes struct {
-	checked
-	System *flat.System
-	Goal   *term.Term
-	Legs   []Leg
+	Legs []Leg
+	// Covers proves that no state which Uncovered allows is reached.
+	Covers Proof
 }
 
-// Leg is a cube with a move that leads all of it into the cube of an earlier leg, or into the goal.
+// Leg is a cube with a firing that leads all of it into the cube of an earlier leg, or into the goal.
 type Leg struct {
-	Cube flat.Cube
-	Move int
+	Cube   flat.Cube
+	Firing model.Firing
 	// Into is the earlier leg's index, or IntoGoal.
 	Into int
 }
@@ -188,32 +66,63 @@ type Leg struct {
 // IntoGoal is the Into of a leg that leads into the goal itself.
 const IntoGoal = -1
 
-func (r *Routes) premise() *Invariant { return nil }
+// Uncovered is true outside a goal and the cubes of some legs.
+func Uncovered(system *flat.System, goal *term.Term, legs []Leg) *term.Term {
+	ways := []*term.Term{goal}
+	for _, leg := range legs {
+		ways = append(ways, system.Formula(leg.Cube...))
+	}
+	return system.Terms.Not(system.Terms.Or(ways...))
+}
 
-func (r *Routes) oblige(c *checker) {
+func (r *Routes) claims(q Question) ([]claim, error) {
+	if q.Modality != model.Live || q.System == nil {
+		return nil, errBeside
+	}
+	covers, err := r.Covers.claims(q.reaching(Uncovered(q.System, q.Goal, r.Legs)))
+	return append(covers, &legs{Question: q, legs: r.Legs}), err
+}
+
+// legs claims that every state in some cubes can reach a goal.
+type legs struct {
+	checked
+	Question
+	legs []Leg
+}
+
+func (r *legs) premises() []claim { return nil }
+
+func (r *legs) oblige(o *obligations) {
 	terms := r.System.Terms
-	faults := make([]*term.Term, len(r.Legs))
-	for i, leg := range r.Legs {
+	faults := make([]*term.Term, len(r.legs))
+	for i, leg := range r.legs {
 		target := terms.False // a leg that points forward leads nowhere
 		if leg.Into == IntoGoal {
 			target = r.Goal
 		} else if leg.Into < i {
-			target = r.System.Formula(r.Legs[leg.Into].Cube...)
+			target = r.System.Formula(r.legs[leg.Into].Cube...)
 		}
-		_, after := r.System.EffectsOn(target).Of(leg.Move)
-		faults[i] = terms.And(r.System.Formula(leg.Cube...), terms.Not(terms.And(r.System.Moves[leg.Move].Guard, after(target))))
+		move := r.System.Moves[leg.Firing.Move]
+		_, after := r.System.EffectsOn(target).Of(leg.Firing.Move)
+		fault := []*term.Term{r.System.Formula(leg.Cube...), terms.Not(terms.And(move.Guard, after(target)))}
+		for j, input := range move.Inputs {
+			if leg.Firing.Inputs[j] < input.Value { // a value out of range would excuse the leg
+				fault = append(fault, terms.Is(input, leg.Firing.Inputs[j]))
+			}
+		}
+		faults[i] = terms.And(fault...)
 	}
-	c.refuteAnywhere("a move does not lead its cube nearer to the goal", r.System, nil, faults...)
+	o.refuteAnywhere("a move does not lead its cube nearer to the goal", r.System, nil, faults...)
 }
 
-func (r *Routes) describe() []string {
-	lines := make([]string, len(r.Legs))
-	for i, leg := range r.Legs {
+func (r *legs) describe() []string {
+	lines := make([]string, len(r.legs))
+	for i, leg := range r.legs {
 		target := "the goal"
 		if leg.Into != IntoGoal {
 			target = fmt.Sprintf("cube %d", leg.Into+1)
 		}
-		lines[i] = fmt.Sprintf("cube %d: %s leads to %s from %s", i+1, r.System.Moves[leg.Move].Name, target,
+		lines[i] = fmt.Sprintf("cube %d: %s leads to %s from %s", i+1, r.System.Moves[leg.Firing.Move].Name, target,
 			cmp.Or(r.System.Describe(leg.Cube), "anywhere"))
 	}
 	return lines

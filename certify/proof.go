@@ -1,6 +1,8 @@
-// Package certify says why a question has no witness, in a form that can be checked without trusting whatever
-// found it. Each claim comes down to formulas over the plain encoding, with no symmetry, ordering or cone of
-// influence, that must be unsatisfiable.
+// Package certify is the only way from an engine's claim to a verdict.
+//
+// A witness is replayed on the Machine. A proof is turned into claims by the question that it is to answer, so
+// one about something else cannot pass. Each claim comes down to formulas over the plain encoding, with no
+// symmetry, ordering or cone of influence, that a fresh solver must find unsatisfiable.
 package certify
 
 import (
@@ -10,23 +12,43 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"bmc/encode"
 	"bmc/solver"
 	"bmc/system/flat"
+	"bmc/system/model"
 	"bmc/system/term"
 )
 
-// ErrWrong is Recheck's error for a claim that is false.
+// ErrWrong is the error for a proof that is false, or is about something else.
 var ErrWrong = errors.New("self-check failed: a proof is wrong")
 
-// Proof is some claims that together answer a question.
-type Proof []Claim
+var errBeside = fmt.Errorf("%w, since it is about another question", ErrWrong)
 
-// Claim is an *Invariant, an *Exclusion, an *Ending, a *Ranking, a *Loopless or a *Routes.
-type Claim interface {
-	// premise is the invariant that the claim takes for granted, or nil.
-	premise() *Invariant
-	oblige(*checker)
+// Question is what a proof must answer.
+type Question struct {
+	// System is nil for a question that was put to the Machine alone.
+	System   *flat.System
+	Modality model.Modality
+	Goal     *term.Term
+	Fair     []model.Fairness
+}
+
+// Safety reports whether the question is just whether its goal can be reached.
+func (q Question) Safety() bool { return q.Modality == model.Never || q.Modality == model.Possible }
+
+// reaching is the question whether another goal can be reached in the same System.
+func (q Question) reaching(goal *term.Term) Question { return Question{System: q.System, Goal: goal} }
+
+// Proof is an argument that a question has no witness. Only this package can define a kind of one.
+type Proof interface {
+	// claims lists what must be true for the argument to answer a question.
+	claims(Question) ([]claim, error)
+}
+
+// claim is one step of a proof.
+type claim interface {
+	// premises are the claims that this one takes for granted.
+	premises() []claim
+	oblige(*obligations)
 	describe() []string
 	status() *atomic.Bool
 }
@@ -36,148 +58,73 @@ type checked struct{ passed atomic.Bool }
 
 func (c *checked) status() *atomic.Bool { return &c.passed }
 
-// claims lists the proof's claims and their premises, each once and after what it rests on.
-func (p Proof) claims() []Claim {
-	var all []Claim
-	var add func(Claim)
-	add = func(claim Claim) {
-		if premise := claim.premise(); premise != nil {
-			add(premise)
-		}
-		if !slices.Contains(all, claim) {
-			all = append(all, claim)
-		}
+// Exhaustion is the Proof of a search that has seen every reachable state of the Machine, which is the judge of
+// all else. It leaves nothing to recheck, and says nothing of a System.
+type Exhaustion struct{}
+
+func (Exhaustion) claims(q Question) ([]claim, error) {
+	if q.System != nil {
+		return nil, errBeside
 	}
-	for _, claim := range p {
-		add(claim)
+	return nil, nil
+}
+
+// Argument is a proof's claims for one question, each once and after what it rests on.
+type Argument struct{ claims []claim }
+
+// Argue puts a proof to a question.
+func Argue(q Question, p Proof) (*Argument, error) {
+	if p == nil {
+		return nil, errBeside
 	}
-	return all
+	claims, err := p.claims(q)
+	return argumentOf(claims...), err
 }
 
-// checker collects the ways in which claims could be false.
-type checker struct {
-	terms  *term.Builder
-	sink   encode.Sink
-	faults []fault
+func argumentOf(claims ...claim) *Argument {
+	a := &Argument{}
+	for _, c := range claims {
+		a.add(c)
+	}
+	return a
 }
 
-// fault is a way in which a claim could be false: a setting and any one of some cases can be true together.
-type fault struct {
-	meaning string
-	setting *term.Term
-	cases   []*term.Term
-}
-
-func (c *checker) unroll(system *flat.System, anywhere bool) *encode.Unrolling {
-	return encode.New(system, c.terms, c.sink, encode.Options{Style: encode.Plain, Anywhere: anywhere})
-}
-
-// refuteAnywhere asks for a state, reachable or not, that an invariant allows and in which some case is true.
-func (c *checker) refuteAnywhere(meaning string, system *flat.System, inv *Invariant, cases ...*term.Term) {
-	u := c.unroll(system, true)
-	f := fault{meaning: meaning, setting: inv.at(u, 0)}
-	for _, formula := range cases {
-		if !formula.IsFalse() {
-			f.cases = append(f.cases, u.At(0, formula))
+func (a *Argument) add(c claim) {
+	if !slices.Contains(a.claims, c) {
+		for _, premise := range c.premises() {
+			a.add(premise)
 		}
+		a.claims = append(a.claims, c)
 	}
-	c.faults = append(c.faults, f)
 }
 
-func (c *checker) refute(meaning string, conjuncts ...*term.Term) {
-	c.faults = append(c.faults, fault{meaning, c.terms.True, []*term.Term{c.terms.And(conjuncts...)}})
+// Recheck confirms that a proof answers a question.
+func Recheck(ctx context.Context, solvers solver.Solvers, q Question, p Proof) error {
+	a, err := Argue(q, p)
+	if err != nil {
+		return err
+	}
+	return a.recheck(ctx, solvers)
 }
 
-// Recheck has a solver that knows nothing else confirm the proof.
-func (p Proof) Recheck(ctx context.Context, pool *solver.Pool) error {
-	for _, claim := range p.claims() {
-		if claim.status().Load() {
+func (a *Argument) recheck(ctx context.Context, solvers solver.Solvers) error {
+	for _, c := range a.claims {
+		if c.status().Load() {
 			continue
 		}
-		if err := recheck(ctx, pool, claim); err != nil {
+		if err := discharge(ctx, solvers, c); err != nil {
 			return err
 		}
-		claim.status().Store(true)
+		c.status().Store(true)
 	}
 	return nil
 }
 
-func recheck(ctx context.Context, pool *solver.Pool, claim Claim) error {
-	session := pool.Open(ctx, solver.Config{Logic: solver.BitVectors, Share: solver.Urgent + 1})
-	defer session.Close()
-	c := &checker{terms: session.Terms, sink: session}
-	claim.oblige(c)
-	for i, f := range c.faults {
-		if i == len(c.faults)-1 { // no later fault needs to do without it
-			session.Assert(c.terms.Conjuncts(f.setting)...)
-			f.setting = c.terms.True
-		}
-		// Z3 takes many times longer over all cases at once, since every decision touches all of them.
-		const casesAtOnce = 12
-		for cases := range slices.Chunk(append(f.cases, c.terms.False), casesAtOnce) {
-			possible, err := session.Check(f.setting, c.terms.Or(cases...))
-			if err != nil {
-				return err
-			}
-			if possible {
-				return fmt.Errorf("%w, since %s", ErrWrong, f.meaning)
-			}
-		}
-	}
-	return nil
-}
-
-// Certificate is what Recheck asks, as one SMT-LIB query whose answer is unsat.
-func (p Proof) Certificate(title string) []byte {
-	script := solver.NewScript(solver.BitVectors)
-	script.Comment(title)
-	script.Comment("The proof is right if the answer is unsat. It states:")
-	for _, line := range p.Describe() {
-		script.Comment("  " + line)
-	}
-	c := &checker{terms: term.NewBuilder(), sink: script}
-	for _, claim := range p.claims() {
-		claim.oblige(c)
-	}
-	query, asked := "(assert (or false false", []*term.Term{}
-	for _, f := range c.faults {
-		script.Comment("It would be wrong if " + f.meaning + ".")
-		wrong := c.terms.And(f.setting, c.terms.Or(f.cases...))
-		query, asked = query+" "+script.Name(wrong), append(asked, wrong)
-	}
-	script.Comment("These are true of any variable, and only spare a solver from finding that out.")
-	script.Assert(oneValueEach(c.terms, asked)...)
-	script.Command(query + "))\n(check-sat)")
-	return script.Take()
-}
-
-// oneValueEach says that each small variable under some formulas has exactly one of its values. cvc5 leaves
-// bit-vectors to a second solver, and without these is very slow to learn them one conflict at a time.
-func oneValueEach(terms *term.Builder, formulas []*term.Term) []*term.Term {
-	const small = 32
-	var truths []*term.Term
-	for _, variable := range term.Vars(formulas...) {
-		if variable.Sort == term.Bool || variable.Size() < 2 || variable.Size() > small {
-			continue
-		}
-		var values []*term.Term
-		for value := range variable.Size() {
-			is := terms.Is(variable, uint64(value))
-			for _, other := range values {
-				truths = append(truths, terms.Not(terms.And(is, other)))
-			}
-			values = append(values, is)
-		}
-		truths = append(truths, terms.Or(values...))
-	}
-	return truths
-}
-
-// Describe spells the proof out in the model's names.
-func (p Proof) Describe() []string {
+// Describe spells the argument out in the model's names.
+func (a *Argument) Describe() []string {
 	var lines []string
-	for _, claim := range p.claims() {
-		lines = append(lines, claim.describe()...)
+	for _, c := range a.claims {
+		lines = append(lines, c.describe()...)
 	}
 	return lines
 }

@@ -1,9 +1,11 @@
 package certify
 
 import (
+	"context"
 	"fmt"
 
 	"bmc/encode"
+	"bmc/solver"
 	"bmc/system/flat"
 	"bmc/system/term"
 )
@@ -17,98 +19,122 @@ type Lemma struct {
 	Name    string
 }
 
-// Invariant claims that lemmas hold in every reachable state, by induction.
+// Invariant claims that lemmas hold in every reachable state, by induction. It is the Proof for any goal that it
+// excludes. It must not change once it has been rechecked.
 type Invariant struct {
 	checked
 	System *flat.System
-	// Given is assumed in every state. It may be nil.
-	Given  *Invariant
+	// Given are assumed in every state.
+	Given  []*Invariant
 	Lemmas []Lemma
 	// History is how many states before the last one the induction also looks at: 0 for plain induction.
 	History int
+
+	// otherwise, if set, establishes the lemmas in place of induction over bit-vectors.
+	otherwise claim
 }
 
-// Formulas lists what the invariant and those that it is given say of each state.
+// Formulas lists what the invariant, which may be nil, and those that it is given say of each state.
 func (inv *Invariant) Formulas() []*term.Term {
 	if inv == nil {
 		return nil
 	}
-	formulas := inv.Given.Formulas()
+	return append(inv.assumed(), inv.own()...)
+}
+
+func (inv *Invariant) assumed() (formulas []*term.Term) {
+	for _, given := range inv.Given {
+		formulas = append(formulas, given.Formulas()...)
+	}
+	return formulas
+}
+
+func (inv *Invariant) own() (formulas []*term.Term) {
 	for _, lemma := range inv.Lemmas {
 		formulas = append(formulas, inv.System.Terms.Not(lemma.Excluded))
 	}
 	return formulas
 }
 
-// at is true where an invariant, which may be nil, holds at a time.
-func (inv *Invariant) at(u *encode.Unrolling, time int) *term.Term {
-	if inv == nil {
-		return u.Terms.True
+// at is true where some formulas all hold at a time.
+func at(u *encode.Unrolling, time int, formulas []*term.Term) *term.Term {
+	then := make([]*term.Term, len(formulas))
+	for i, formula := range formulas {
+		then[i] = u.At(time, formula)
 	}
-	return u.Terms.And(inv.Given.at(u, time), u.Terms.Not(inv.brokenAt(u, time)))
+	return u.Terms.And(then...)
 }
 
-func (inv *Invariant) brokenAt(u *encode.Unrolling, time int) *term.Term {
-	ways := make([]*term.Term, len(inv.Lemmas))
-	for i, lemma := range inv.Lemmas {
-		ways[i] = u.At(time, lemma.Excluded)
+// Recheck confirms that the invariant holds in a System.
+func (inv *Invariant) Recheck(ctx context.Context, solvers solver.Solvers, system *flat.System) error {
+	if !inv.about(system) {
+		return errBeside
 	}
-	return u.Terms.Or(ways...)
+	return argumentOf(inv).recheck(ctx, solvers)
 }
 
-func (inv *Invariant) premise() *Invariant { return inv.Given }
+// about reports whether the invariant and all that it rests on speak of one System.
+func (inv *Invariant) about(system *flat.System) bool {
+	for _, given := range inv.Given {
+		if !given.about(system) {
+			return false
+		}
+	}
+	return system != nil && inv.System == system
+}
+
+func (inv *Invariant) claims(q Question) ([]claim, error) {
+	if !q.Safety() || !inv.about(q.System) {
+		return nil, errBeside
+	}
+	return []claim{&exclusion{invariant: inv, goal: q.Goal}}, nil
+}
+
+func (inv *Invariant) premises() (premises []claim) {
+	for _, given := range inv.Given {
+		premises = append(premises, given)
+	}
+	if inv.otherwise != nil {
+		premises = append(premises, inv.otherwise)
+	}
+	return premises
+}
 
 // oblige asks for a shortest run that breaks the invariant. It has no state twice, and it is either too short
 // to have a full history or ends in one.
-func (inv *Invariant) oblige(c *checker) {
-	if len(inv.Lemmas) == 0 {
+func (inv *Invariant) oblige(o *obligations) {
+	if inv.otherwise != nil || len(inv.Lemmas) == 0 {
 		return
 	}
-	c.refuteWithin("a run breaks the invariant at its start", inv.System, inv.History, inv.brokenAt)
+	own := inv.own()
+	brokenAt := func(u *encode.Unrolling, time int) *term.Term { return u.Terms.Not(at(u, time, own)) }
+	o.refuteWithin("a run breaks the invariant at its start", inv.System, inv.History, brokenAt)
 	if inv.History == 0 {
-		c.refuteAnywhere("a move breaks the invariant", inv.System, inv, inv.breakable()...)
+		breaks := inv.System.Breaking(inv.System.Terms.And(own...))
+		o.refuteAnywhere("a move breaks the invariant", inv.System, inv, breaks...)
 		return
 	}
-	u := c.unroll(inv.System, true)
+	u := o.unroll(inv.System, true)
 	var run []*term.Term
 	for time := range inv.History + 1 {
-		run = append(run, inv.at(u, time), u.Extend().Moved)
+		run = append(run, at(u, time, inv.Formulas()), u.Extend().Moved)
 		for earlier := range time {
 			run = append(run, u.Differ(earlier, time))
 		}
 	}
 	last := inv.History + 1
-	c.refute("a move breaks the invariant", append(run, inv.Given.at(u, last), inv.brokenAt(u, last))...)
-}
-
-// breakable has, for each move, a formula that is true where it would make a clause of the invariant false. A clause
-// that a move does not touch keeps its truth, so it need not be written for that move.
-func (inv *Invariant) breakable() []*term.Term {
-	terms := inv.System.Terms
-	var clauses, ways []*term.Term
-	for _, lemma := range inv.Lemmas {
-		clauses = append(clauses, terms.Conjuncts(terms.Not(lemma.Excluded))...)
-	}
-	effects := inv.System.EffectsOn(clauses...)
-	for i, move := range inv.System.Moves {
-		affected, after := effects.Of(i)
-		for j, clause := range affected {
-			affected[j] = after(clause)
-		}
-		ways = append(ways, terms.And(move.Guard, terms.Not(terms.And(affected...))))
-	}
-	return ways
+	o.refute("a move breaks the invariant", append(run, at(u, last, inv.assumed()), brokenAt(u, last))...)
 }
 
 // refuteWithin asks for a run from an initial state, of at most a number of moves, that ends in a bad state.
-func (c *checker) refuteWithin(meaning string, system *flat.System, moves int, bad func(*encode.Unrolling, int) *term.Term) {
-	u := c.unroll(system, false)
-	running, ends := u.Initial, []*term.Term{c.terms.And(u.Initial, bad(u, 0))}
+func (o *obligations) refuteWithin(meaning string, system *flat.System, moves int, bad func(*encode.Unrolling, int) *term.Term) {
+	u := o.unroll(system, false)
+	running, ends := u.Initial, []*term.Term{o.terms.And(u.Initial, bad(u, 0))}
 	for time := 1; time <= moves; time++ {
-		running = c.terms.And(running, u.Extend().Moved)
-		ends = append(ends, c.terms.And(running, bad(u, time)))
+		running = o.terms.And(running, u.Extend().Moved)
+		ends = append(ends, o.terms.And(running, bad(u, time)))
 	}
-	c.refute(meaning, c.terms.Or(ends...))
+	o.refute(meaning, o.terms.Or(ends...))
 }
 
 func (inv *Invariant) describe() []string {
@@ -128,40 +154,61 @@ func (inv *Invariant) describe() []string {
 	return lines
 }
 
-// Exclusion claims that no state which an invariant allows is in a goal.
-type Exclusion struct {
+// exclusion claims that no state which an invariant allows is in a goal.
+type exclusion struct {
 	checked
-	Invariant *Invariant
-	Goal      *term.Term
+	invariant *Invariant
+	goal      *term.Term
 }
 
-func (e *Exclusion) premise() *Invariant { return e.Invariant }
+func (e *exclusion) premises() []claim { return []claim{e.invariant} }
 
-func (e *Exclusion) oblige(c *checker) {
-	c.refuteAnywhere("the invariant allows a witness", e.Invariant.System, e.Invariant, e.Goal)
+func (e *exclusion) oblige(o *obligations) {
+	// What the invariant says in so many words need not be written for the solver, however large it is.
+	terms, said := e.invariant.System.Terms, map[*term.Term]bool{}
+	for _, clause := range terms.Conjuncts(terms.And(e.invariant.Formulas()...)) {
+		said[clause] = true
+	}
+	var rest []*term.Term
+	for _, clause := range terms.Conjuncts(terms.Not(e.goal)) {
+		if !said[clause] {
+			rest = append(rest, terms.Not(clause))
+		}
+	}
+	if len(rest) > 0 || e.goal.IsFalse() {
+		o.refuteAnywhere("the invariant allows a witness", e.invariant.System, e.invariant, terms.Or(rest...))
+	}
 }
 
-func (e *Exclusion) describe() []string { return []string{"no state that this allows is a witness"} }
+func (e *exclusion) describe() []string { return []string{"no state that this allows is a witness"} }
 
-// Ending claims that every run has at most a number of moves, and that none of those meets a goal.
-type Ending struct {
+// Ending is the Proof that every run has at most so many moves, and that none of those meets the goal.
+type Ending int
+
+func (e Ending) claims(q Question) ([]claim, error) {
+	if !q.Safety() || q.System == nil || e < 0 {
+		return nil, errBeside
+	}
+	return []claim{&ending{Question: q, moves: int(e)}}, nil
+}
+
+type ending struct {
 	checked
-	System *flat.System
-	Goal   *term.Term
-	Moves  int
+	Question
+	moves int
 }
 
-func (e *Ending) premise() *Invariant { return nil }
+func (e *ending) premises() []claim { return nil }
 
-func (e *Ending) oblige(c *checker) {
-	c.refuteWithin("a run is too long or is a witness", e.System, e.Moves+1, func(u *encode.Unrolling, time int) *term.Term {
-		if time > e.Moves {
-			return c.terms.True
+func (e *ending) oblige(o *obligations) {
+	o.refuteWithin("a run is too long or is a witness", e.System, e.moves+1, func(u *encode.Unrolling, time int) *term.Term {
+		if time > e.moves {
+			return o.terms.True
 		}
 		return u.At(time, e.Goal)
 	})
 }
 
-func (e *Ending) describe() []string {
-	return []string{fmt.Sprintf("every run ends within %d moves, and none is a witness", e.Moves)}
+func (e *ending) describe() []string {
+	return []string{fmt.Sprintf("every run ends within %d moves, and none is a witness", e.moves)}
 }

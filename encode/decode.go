@@ -112,5 +112,8 @@ func (u *Unrolling) ReadRun(m Model, steps int) (*flat.Run, error) {
 		firings, err = u.ReadFirings(m, time)
 		run.Firings = append(run.Firings, firings...)
 	}
-	return run, err
+	if err != nil {
+		return nil, err
+	}
+	return run, nil
 }

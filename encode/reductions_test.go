@@ -24,7 +24,7 @@ const (
 func losesAState(t *testing.T, pool *solver.Pool, s systemtest.Subject, group *symmetry.Group, options encode.Options) bool {
 	session := pool.Open(t.Context(), solver.Config{Logic: solver.BitVectors})
 	defer session.Close()
-	u, walker := encode.New(s.System, session.Terms, session, options), s.NewWalker()
+	u, walker := encode.New(s.System, session.Terms(), session, options), s.NewWalker()
 	states := slices.DeleteFunc(s.Reachable(), func(state systemtest.State) bool { return state.Depth > deepest })
 	for i := 0; i < len(states); i += 1 + len(states)/mostStates {
 		for len(u.Steps) < states[i].Depth {

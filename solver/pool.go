@@ -2,14 +2,10 @@ package solver
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
 )
-
-// cores is shared by all pools, so that models checked side by side take turns too.
-var cores = &turns{cores: runtime.GOMAXPROCS(0)}
 
 // Pool runs the solvers of one check. It reuses a process after a short conversation, because a reset
 // costs a tenth of a start.
@@ -38,9 +34,9 @@ func (p *Pool) Version() string {
 
 // Greet starts a solver and has it decide a triviality, which shows that it works and leaves it ready.
 func (p *Pool) Greet(ctx context.Context) error {
-	session := p.Open(ctx, Config{Logic: BitVectors})
-	defer session.Close()
-	_, err := session.Check(session.Terms.BoolVar())
+	s := p.Open(ctx, Config{Logic: BitVectors})
+	defer s.Close()
+	_, err := s.Check(s.Terms().BoolVar())
 	return err
 }
 
@@ -89,7 +85,7 @@ func (p *Pool) retire(process *process, reusable, owesReply bool) {
 	if reusable && owesReply {
 		select {
 		case _, reusable = <-process.replies:
-		case <-time.After(quantum):
+		case <-time.After(25 * time.Millisecond):
 			reusable = false
 		}
 	}

@@ -24,12 +24,14 @@ type process struct {
 	command *exec.Cmd
 	input   io.Writer
 	// replies is closed once the process has ended, and failure then says why it did.
-	replies chan reply
+	replies chan Reply
 	failure error
 	// doomed is closed when the process is killed.
 	doomed chan struct{}
 	doom   sync.Once
 }
+
+var errOwnLimit = fmt.Errorf("%w: it reached its own time limit", ErrUnknown)
 
 // arguments splits a command line, and adds what the well-known solvers need to converse on standard input.
 func arguments(commandLine string) []string {
@@ -41,11 +43,13 @@ func arguments(commandLine string) []string {
 		args = []string{"z3"}
 	}
 	var needed []string
-	switch name := filepath.Base(args[0]); {
-	case strings.HasPrefix(name, "z3"):
-		needed = []string{"-in"}
-	case strings.HasPrefix(name, "cvc"):
-		needed = []string{"--incremental", "--lang=smt2"}
+	for _, arg := range args { // the solver may come after a wrapper, such as nice
+		switch name := filepath.Base(arg); {
+		case strings.HasPrefix(name, "z3"):
+			needed = []string{"-in"}
+		case strings.HasPrefix(name, "cvc"):
+			needed = []string{"--incremental", "--lang=smt2"}
+		}
 	}
 	for _, flag := range needed {
 		if !slices.Contains(args, flag) {
@@ -57,7 +61,7 @@ func arguments(commandLine string) []string {
 
 // start runs a solver. It calls introduce with the solver's name and version once it has told them.
 func start(args []string, introduce func(string)) (*process, error) {
-	p := &process{command: exec.Command(args[0], args[1:]...), replies: make(chan reply, 1), doomed: make(chan struct{})}
+	p := &process{command: exec.Command(args[0], args[1:]...), replies: make(chan Reply, 1), doomed: make(chan struct{})}
 	var complaints bytes.Buffer
 	p.command.Stderr, p.command.SysProcAttr, p.command.WaitDelay = &complaints, ownGroup(), 100*time.Millisecond
 	// Z3 spends half of its start on page faults unless glibc gives it huge pages. A user's own setting wins.
@@ -79,8 +83,10 @@ func start(args []string, introduce func(string)) (*process, error) {
 	go func() {
 		said := p.listen(bufio.NewReader(output), introduce)
 		p.kill()
-		_ = p.command.Wait() // ProcessState says how it ended
-		if p.failure = said; said == nil {
+		_ = p.command.Wait()                                                                   // ProcessState says how it ended
+		if p.failure = said; strings.Contains(complaints.String(), "interrupted by timeout") { // cvc5's --tlimit
+			p.failure = errOwnLimit
+		} else if said == nil {
 			p.failure = fmt.Errorf("the solver ended unexpectedly (%s) %.300s", p.command.ProcessState,
 				source.Printable(strings.TrimSpace(complaints.String())))
 		}
@@ -98,13 +104,17 @@ func (p *process) listen(output *bufio.Reader, introduce func(string)) error {
 		switch {
 		case err != nil:
 			return nil //nolint:nilerr // the end of the output is explained by the exit status
+		case r.Atom == "timeout":
+			return errOwnLimit
+		case r.isError() && strings.Contains(r.String(), "canceled"): // Z3's -t, outside a search
+			return errOwnLimit
 		case r.isError():
 			return fmt.Errorf("the solver reported %.300s", source.Printable(r.String()))
-		case len(r.items) == 2 && strings.HasPrefix(r.items[0].atom, ":"):
-			if identity = append(identity, r.items[1].atom); len(identity) == 2 {
+		case len(r.Items) == 2 && strings.HasPrefix(r.Items[0].Atom, ":"):
+			if identity = append(identity, r.Items[1].Atom); len(identity) == 2 {
 				introduce(strings.ToLower(identity[0]) + " " + identity[1])
 			}
-		case r.atom == "success":
+		case r.Atom == "success":
 		default:
 			select {
 			case p.replies <- r:

@@ -8,49 +8,49 @@ import (
 	"unicode"
 )
 
-// reply is one s-expression that a solver wrote: an atom, or a list if items is not nil.
-type reply struct {
-	atom  string
-	items []reply
+// Reply is one s-expression that a solver wrote: an atom, or a list if Items is not nil.
+type Reply struct {
+	Atom  string
+	Items []Reply
 }
 
-func (r reply) String() string {
-	if r.items == nil {
-		return r.atom
+func (r Reply) String() string {
+	if r.Items == nil {
+		return r.Atom
 	}
-	parts := make([]string, len(r.items))
-	for i, item := range r.items {
+	parts := make([]string, len(r.Items))
+	for i, item := range r.Items {
 		parts[i] = item.String()
 	}
 	return "(" + strings.Join(parts, " ") + ")"
 }
 
-func (r reply) isError() bool { return len(r.items) > 0 && r.items[0].atom == "error" }
+func (r Reply) isError() bool { return len(r.Items) > 0 && r.Items[0].Atom == "error" }
 
 // value reads a Boolean or bit-vector constant.
-func (r reply) value() (uint64, error) {
+func (r Reply) value() (uint64, error) {
 	switch {
-	case r.atom == "true":
+	case r.Atom == "true":
 		return 1, nil
-	case r.atom == "false":
+	case r.Atom == "false":
 		return 0, nil
-	case strings.HasPrefix(r.atom, "#b"), strings.HasPrefix(r.atom, "#x"):
-		return strconv.ParseUint("0"+r.atom[1:], 0, 64)
-	case len(r.items) == 3 && r.items[0].atom == "_":
-		return strconv.ParseUint(strings.TrimPrefix(r.items[1].atom, "bv"), 10, 64)
+	case strings.HasPrefix(r.Atom, "#b"), strings.HasPrefix(r.Atom, "#x"):
+		return strconv.ParseUint("0"+r.Atom[1:], 0, 64)
+	case len(r.Items) == 3 && r.Items[0].Atom == "_":
+		return strconv.ParseUint(strings.TrimPrefix(r.Items[1].Atom, "bv"), 10, 64)
 	}
 	return 0, fmt.Errorf("%s is no value", r)
 }
 
 // readReply reads the next s-expression. The quotes of a string are dropped.
-func readReply(in *bufio.Reader) (reply, error) {
-	var open [][]reply
+func readReply(in *bufio.Reader) (Reply, error) {
+	var open [][]Reply
 	for {
 		c, err := in.ReadByte()
 		if err != nil {
-			return reply{}, err
+			return Reply{}, err
 		}
-		var done reply
+		var done Reply
 		switch {
 		case unicode.IsSpace(rune(c)):
 			continue
@@ -58,15 +58,15 @@ func readReply(in *bufio.Reader) (reply, error) {
 			_, _ = in.ReadString('\n') // the next read meets the same error
 			continue
 		case c == '(':
-			open = append(open, []reply{})
+			open = append(open, []Reply{})
 			continue
 		case c == ')' && len(open) > 0:
-			done, open = reply{items: open[len(open)-1]}, open[:len(open)-1]
+			done, open = Reply{Items: open[len(open)-1]}, open[:len(open)-1]
 		case c == '"':
-			done.atom, _ = in.ReadString('"')
-			done.atom = strings.TrimSuffix(done.atom, `"`)
+			done.Atom, _ = in.ReadString('"')
+			done.Atom = strings.TrimSuffix(done.Atom, `"`)
 		default:
-			done.atom = readAtom(in, c)
+			done.Atom = readAtom(in, c)
 		}
 		if len(open) == 0 {
 			return done, nil

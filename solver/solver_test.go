@@ -4,18 +4,18 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"bmc/internal/cores"
 	"bmc/solver"
 	"bmc/system/term"
 )
 
-func open(ctx context.Context, t *testing.T, command string) *solver.Session {
+func open(ctx context.Context, t *testing.T, command string) solver.Solver {
 	pool := solver.NewPool(command)
 	t.Cleanup(pool.Close)
 	return pool.Open(ctx, solver.Config{Logic: solver.BitVectors, Cores: true})
@@ -23,8 +23,8 @@ func open(ctx context.Context, t *testing.T, command string) *solver.Session {
 
 func TestAConversationIsIncremental(t *testing.T) {
 	s := open(t.Context(), t, "")
-	x, spare := s.Terms.Var(term.Bits(3), 5), s.Terms.BoolVar()
-	above := func(value uint64) *term.Term { return s.Terms.Binary(term.OpLess, s.Terms.Const(x.Sort, value), x) }
+	x, spare := s.Terms().Var(term.Bits(3), 5), s.Terms().BoolVar()
+	above := func(value uint64) *term.Term { return s.Terms().Binary(term.OpLess, s.Terms().Const(x.Sort, value), x) }
 	found, err := s.Check(above(3))
 	require.NoError(t, err)
 	require.True(t, found)
@@ -32,7 +32,7 @@ func TestAConversationIsIncremental(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []uint64{4}, values, "a variable keeps to its range")
 
-	s.Assert(s.Terms.Not(s.Terms.Is(x, 4)))
+	s.Assert(s.Terms().Not(s.Terms().Is(x, 4)))
 	found, err = s.Check(spare, above(3))
 	require.NoError(t, err)
 	require.False(t, found)
@@ -55,6 +55,19 @@ func TestOnlySatAndUnsatAreAnswers(t *testing.T) {
 	}
 }
 
+func TestASolversOwnTimeLimitIsUnknown(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "stand in")
+	require.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\necho timeout"), 0o700))
+	_, err := open(t.Context(), t, path).Check()
+	assert.ErrorIs(t, err, solver.ErrUnknown)
+}
+
+func TestASolverMayComeAfterAWrapper(t *testing.T) {
+	found, err := open(t.Context(), t, "nice z3").Check()
+	require.NoError(t, err)
+	assert.True(t, found)
+}
+
 func TestAMissingSolverSaysHowToInstallOne(t *testing.T) {
 	_, err := open(t.Context(), t, "no-such-solver").Check()
 	assert.ErrorContains(t, err, "apt-get install z3")
@@ -63,15 +76,16 @@ func TestAMissingSolverSaysHowToInstallOne(t *testing.T) {
 // If hard queries kept their cores, the easy one would never be answered.
 func TestHardQueriesStarveNoEasyOne(t *testing.T) {
 	const holes = 20
+	root := cores.New(2, cores.WallClock{})
 	ctx, stop := context.WithCancel(t.Context())
 	var hard sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) + 1 {
-		s := open(ctx, t, "")
+	for range 3 {
+		s := open(cores.With(ctx, root.Open(1, 0)), t, "")
 		var pigeons []*term.Term
 		for range holes + 1 {
-			pigeon := s.Terms.Var(term.Bits(5), holes)
+			pigeon := s.Terms().Var(term.Bits(5), holes)
 			for _, other := range pigeons {
-				s.Assert(s.Terms.Not(s.Terms.Eq(pigeon, other)))
+				s.Assert(s.Terms().Not(s.Terms().Eq(pigeon, other)))
 			}
 			pigeons = append(pigeons, pigeon)
 		}
@@ -80,9 +94,9 @@ func TestHardQueriesStarveNoEasyOne(t *testing.T) {
 			assert.ErrorIs(t, err, context.Canceled)
 		})
 	}
-	easy := open(t.Context(), t, "")
+	easy := open(cores.With(t.Context(), root.Open(1, 0)), t, "")
 	for range 50 {
-		found, err := easy.Check(easy.Terms.BoolVar())
+		found, err := easy.Check(easy.Terms().BoolVar())
 		require.NoError(t, err)
 		require.True(t, found)
 	}

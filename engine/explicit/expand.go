@@ -14,7 +14,7 @@ const lookupGroup = 128
 // is only read, which disposes of every successor that was known before the batch.
 type expansion struct {
 	edges model.Edges
-	total int // edges, gaps included
+	tally tally
 
 	// The successors that are yet to be looked up, and those that were and proved new.
 	waiting, fresh successors
@@ -44,14 +44,14 @@ func (l *successors) reset() { l.words, l.origins = l.words[:0], l.origins[:0] }
 
 // fill expands the states in [from, to). The graph is nil when edges are not kept.
 func (e *expansion) fill(ctx context.Context, machine model.Machine, states *store, g *graph, from, to int) error {
-	e.total, e.degrees, e.targets, e.moves = 0, e.degrees[:0], e.targets[:0], e.moves[:0]
+	e.degrees, e.targets, e.moves = e.degrees[:0], e.targets[:0], e.moves[:0]
 	e.fresh.reset()
 	for state := id(from); state < id(to); state++ {
 		e.edges.Reset()
 		if err := machine.Next(ctx, states.state(state), &e.edges); err != nil {
 			return err
 		}
-		e.total += len(e.edges.Moves) + len(e.edges.Gaps)
+		e.tally.note(state, &e.edges)
 		e.waiting.words = append(e.waiting.words, e.edges.Words...)
 		for i := range e.edges.Moves {
 			hash := hashOf(e.edges.Words[i*states.words : (i+1)*states.words])

@@ -15,15 +15,18 @@ type Options struct {
 	Bound int
 	// Memory is the most bytes for the search's tables, or 0 for no limit. Past it Search returns ErrMemory.
 	Memory uint64
-	// Count runs to the end, or to the bound, even when every question is settled, for exact totals.
+	// Count runs to the end, even when every question is settled or past the bound, for exact totals.
 	Count bool
+	// Counted hears the totals once every state has been seen. It is told which of the first Moves are idle.
+	Counted func(Totals)
+	Moves   int
 	// Open is polled now and then, and returns false once another engine has settled a question.
 	Open func(*model.Question) bool
 	// Settle hears each question's finding once, as soon as it is known.
 	Settle func(*model.Question, Finding)
 	// Progress hears that every state within depth moves has been tested against the Never and Possible
-	// questions, and how many states have been found.
-	Progress func(depth, states int)
+	// questions, and how many states have been found. Its error ends the search.
+	Progress func(depth, states int) error
 }
 
 // Finding is the answer to one question.
@@ -33,12 +36,6 @@ type Finding struct {
 	Shortest bool
 	// Complete says, without a Witness, that none exists at all. Otherwise there is none within the bound.
 	Complete bool
-}
-
-// Totals counts what the search saw, gap edges included. Complete says that this was all that is reachable.
-type Totals struct {
-	States, Edges int
-	Complete      bool
 }
 
 // Search explores a machine until every question is settled. It passes over those that are not applicable.
@@ -55,8 +52,13 @@ func Search(ctx context.Context, machine model.Machine, questions []*model.Quest
 	if s.states, err = newStore(s.budget, machine.Words()); err != nil {
 		return Totals{}, err
 	}
+	for part := range s.expansions {
+		s.expansions[part].tally.offered = make([]bool, options.Moves)
+	}
 	err = s.run(ctx)
-	return Totals{s.states.count(), s.edges, err == nil && s.exhausted()}, err
+	totals := s.totals()
+	totals.Complete = totals.Complete && err == nil
+	return totals, err
 }
 
 type search struct {
@@ -68,7 +70,7 @@ type search struct {
 	states *store
 	graph  *graph // nil once no open question needs it
 	layers []int  // the first state of each depth
-	edges  int
+	tally  tally
 	// So many states have been tested and expanded, and had been expanded when the graph was last judged.
 	tested, expanded, judged int
 
@@ -81,10 +83,15 @@ func (s *search) run(ctx context.Context) error {
 	if err := s.start(ctx); err != nil {
 		return err
 	}
-	for depth := 0; s.isWanted(depth); depth++ {
+	for depth := 0; s.isWanted(); depth++ {
 		s.layers = append(s.layers, s.states.count())
 		if err := s.expandLayer(ctx, depth); err != nil {
 			return err
+		}
+		if s.exhausted() && s.options.Counted != nil {
+			if err := s.count(ctx); err != nil {
+				return err
+			}
 		}
 		if err := s.judge(ctx, depth); err != nil || s.exhausted() {
 			return err
@@ -112,11 +119,13 @@ func (s *search) start(ctx context.Context) error {
 // open question could gain from the rest.
 func (s *search) expandLayer(ctx context.Context, depth int) error {
 	end := s.layers[depth+1]
-	for s.expanded < end && s.isWanted(depth) {
+	for s.expanded < end && s.isWanted() {
 		if s.options.Progress != nil {
-			s.options.Progress(s.clearDepth(depth), s.states.count())
+			if err := s.options.Progress(s.clearDepth(depth), s.states.count()); err != nil {
+				return err
+			}
 		}
-		if depth == s.options.Bound && s.graph == nil && s.states.count() > end {
+		if depth == s.options.Bound && s.graph == nil && !s.options.Count && s.states.count() > end {
 			return nil // the last layer was expanded only to see whether the states end with it
 		}
 		if err := s.expand(ctx, min(end, s.expanded+s.expanding.batch())); err != nil {
@@ -144,17 +153,14 @@ func (s *search) expand(ctx context.Context, end int) error {
 		if err := s.expansions[part].commit(s.states, s.graph); err != nil {
 			return err
 		}
-		s.edges += s.expansions[part].total
+		s.tally.take(&s.expansions[part].tally)
 	}
 	s.expanded = end
 	return nil
 }
 
-// isWanted reports whether there is a reason to expand states of a depth. Only a live question stays open
-// past the bound.
-func (s *search) isWanted(depth int) bool {
-	return len(s.open) > 0 || s.options.Count && !s.isPastBound(depth)
-}
+// isWanted reports whether there is a reason to expand more states. Only a live question stays open past the bound.
+func (s *search) isWanted() bool { return len(s.open) > 0 || s.options.Count }
 
 func (s *search) isPastBound(depth int) bool {
 	return s.options.Bound != model.Unbounded && depth > s.options.Bound

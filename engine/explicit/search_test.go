@@ -81,6 +81,9 @@ func TestAgreesWithNaiveSearchOnRandomGraphs(t *testing.T) {
 		want, deepest := Totals{Complete: true}, 0
 		for state, depth := range machine.distances(machine.initial...) {
 			want.States, want.Edges, deepest = want.States+1, want.Edges+len(machine.arrows[state]), max(deepest, depth)
+			if len(machine.arrows[state]) == 0 {
+				want.DeadEnds++
+			}
 		}
 		isWithin := func(moves int) bool { return options.Bound == model.Unbounded || moves <= options.Bound }
 		if totals.Complete || options.Count && isWithin(deepest) {
@@ -153,7 +156,7 @@ func TestLargeSearchIsExactAndRepeatable(t *testing.T) {
 	const count = 17
 	half, back := switchesOn(model.Possible, 9), switchesOn(model.Live, count)
 	found, totals := findings(t, switches{count: count}, []*model.Question{half, back}, Options{Bound: model.Unbounded})
-	require.Equal(t, Totals{1 << count, count << count, true}, totals)
+	require.Equal(t, Totals{States: 1 << count, Edges: count << count, Complete: true}, totals)
 	require.Equal(t, Finding{Complete: true}, found[back])
 	require.Equal(t, model.State{1<<9 - 1}, found[half].Witness.StateAt(9), "the first state in breadth-first order")
 }
@@ -200,10 +203,11 @@ func TestStopsWhenTold(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err = Search(ctx, endless, never, Options{Bound: model.Unbounded, Settle: settle, Progress: func(depth, _ int) {
+	_, err = Search(ctx, endless, never, Options{Bound: model.Unbounded, Settle: settle, Progress: func(depth, _ int) error {
 		if depth == 2 {
 			cancel()
 		}
+		return nil
 	}})
 	require.ErrorIs(t, err, context.Canceled)
 

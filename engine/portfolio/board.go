@@ -1,146 +1,120 @@
 package portfolio
 
 import (
-	"cmp"
-	"context"
-	"slices"
-	"sync"
+	"errors"
 	"time"
 
+	"bmc/engine"
 	"bmc/system/model"
 )
 
-// board keeps the answers. The first engine to settle a question has its say, and the others are called off.
-type board struct {
-	began      time.Time
-	onAnswer   func(model.Answer)
-	onProgress func(Progress)
-	entries    []*entry
-	entryOf    map[*model.Question]*entry
-	// findingsSettled is closed once no property or law is open, and allSettled once no question is.
-	findingsSettled, allSettled chan struct{}
-
-	mu sync.Mutex
-}
-
-// entry is one question on the board.
+// entry is one question in a race, with what is known of it. The race's lock guards all that changes.
 type entry struct {
-	model.Answer
-	// ctx ends when the question is settled.
-	ctx     context.Context
-	callOff context.CancelFunc
-	settled bool
+	// question is nil for the census, and for a problem that a reduction has made.
+	question *model.Question
+	// needs is the trait of the methods that take it.
+	needs Traits
+	// anyWitness spares the effort of finding a shortest one, and brief all but a little of it.
+	anyWitness, brief bool
+	onCleared         func(depth int)
+
+	offers []*offer
+	// pending counts the offers that are being made and the findings that are being checked, and jobs those at work.
+	pending, jobs int
+	// ahead is the time that its methods have been spared waiting, since no other was at work.
+	ahead time.Duration
+
+	// clear is a depth up to which there is no witness, and clearedBy the method that got so far.
+	clear     int
+	clearedBy string
+	best      *finding
+	// witnessedAt is when the first witness came.
+	witnessedAt time.Time
+	// gaveUp is why some method ended without a finding.
+	// machineLimit is how the search of the Machine ended.
+	gaveUp, machineLimit error
+	// disputed says that two methods disagree. That is all that changes once it is settled.
+	settled, disputed bool
 }
 
-func newBoard(questions []*model.Question, options Options) *board {
-	b := &board{began: time.Now(), onAnswer: options.OnAnswer, onProgress: options.OnProgress, entryOf: map[*model.Question]*entry{},
-		findingsSettled: make(chan struct{}), allSettled: make(chan struct{})}
-	for _, q := range questions {
-		b.entryOf[q] = &entry{Answer: model.Answer{Question: q, Depth: -1}}
-		b.entries = append(b.entries, b.entryOf[q])
-	}
-	return b
+// offer is a question put to one face of the model: the Machine, or one encoding.
+type offer struct {
+	*entry
+	*face
+	goal  *engine.Goal
+	since time.Time
+	// witnessed says that this face has a witness, though perhaps past the bound or by a guess of a coarse encoding.
+	// refined says that the question has gone on to a closer encoding for that.
+	witnessed, refined bool
+	// given has, for each method that has taken it, how many lemmas had been learnt by then.
+	given map[*Method]int
 }
 
-// open starts the questions off, and settles those that cannot be asked.
-func (b *board) open(ctx context.Context) {
-	for _, e := range b.entries {
-		e.ctx, e.callOff = context.WithCancel(ctx)
+// face is the Machine, which has no Subject, or an encoding.
+type face struct {
+	subject *engine.Subject
+	// building counts the goals that are still being written for it.
+	building int
+}
+
+// finding is a witness that has been replayed or a proof that has been rechecked.
+type finding struct {
+	engine.Finding
+	offer *offer
+	trace *model.Trace
+}
+
+func (e *entry) hasWitness() bool { return e.best != nil && e.best.Exists() }
+
+func (e *entry) shortest() bool { return e.hasWitness() && e.best.Length() <= e.clear+1 }
+
+// wants reports whether a method can add to what is known.
+func (o *offer) wants(m *Method) bool {
+	switch {
+	case o.settled || !m.is(o.needs) || m.is(OnMachine) != (o.subject == nil):
+		return false
+	case o.hasWitness():
+		return m.is(Shortens)
 	}
-	for _, e := range b.entries {
-		if reason := e.Question.NotApplicable; reason != "" {
-			b.settle(model.Answer{Question: e.Question, Verdict: model.NotApplicable, Reason: reason})
+	return !o.witnessed || !m.is(Proves)
+}
+
+var errDisagree = errors.New("self-check failed: one method found a witness and another a proof")
+
+// due returns when an entry is to be settled with what it has, if that is enough for a verdict.
+func (r *race) due(e *entry) (time.Time, bool) {
+	// A loop need not be a shortest witness, and a bounded answer is good enough, so neither waits long for a better.
+	const moment = 200 * time.Millisecond
+	switch {
+	case e.best == nil:
+		for _, o := range e.offers {
+			if o.witnessed { // no proof will come
+				return r.began, r.isBounded(e)
+			}
 		}
+		return r.began.Add(moment), r.isBounded(e)
+	case !e.hasWitness() || e.shortest() || e.anyWitness:
+		return r.began, true
+	case e.brief || e.best.trace != nil && e.best.trace.Loop != model.NoLoop:
+		return e.witnessedAt.Add(moment), true
 	}
+	return e.witnessedAt.Add(timeToShorten(e.clear, e.best.Length()-e.clear-1, e.witnessedAt.Sub(r.began))), true
 }
 
-// openQuestions lists the questions that are not settled.
-func (b *board) openQuestions() []*model.Question {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	var open []*model.Question
-	for _, e := range b.entries {
-		if !e.settled {
-			open = append(open, e.Question)
-		}
-	}
-	return open
+func (r *race) isBounded(e *entry) bool {
+	return r.problem.Bound != model.Unbounded && e.clear >= r.problem.Bound
 }
 
-// settle records an answer, unless its question has one. An answer without a witness gets the depth cleared.
-func (b *board) settle(answer model.Answer) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	e := b.entryOf[answer.Question]
-	if e.settled {
-		return
+// timeToShorten is how long a witness waits to be shown a shortest one, or bettered, given the depth that is clear,
+// how many shorter lengths are not, and how long it took to find.
+func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
+	const near, far, deep = 16, 100, 40
+	switch {
+	case cleared >= deep: // a few moves fewer would not make it easier to read, and each depth is dear by now
+	case unclear <= near:
+		return max(5*time.Second, 3*took)
+	case unclear <= far:
+		return max(2*time.Second, took)
 	}
-	if answer.Witness == nil && answer.Verdict != model.Bounded {
-		answer.Depth = e.Depth
-	}
-	answer.Elapsed = time.Since(b.began)
-	e.Answer, e.settled = answer, true
-	e.callOff()
-	if b.onAnswer != nil {
-		b.onAnswer(answer)
-	}
-	isFinding := func(e *entry) bool { return !e.Question.Role.Informative() }
-	if isFinding(e) && !slices.ContainsFunc(b.entries, func(e *entry) bool { return !e.settled && isFinding(e) }) {
-		close(b.findingsSettled)
-	}
-	if !slices.ContainsFunc(b.entries, func(e *entry) bool { return !e.settled }) {
-		close(b.allSettled)
-	}
-}
-
-// note changes what is known of an open question.
-func (b *board) note(q *model.Question, change func(*model.Answer)) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if e := b.entryOf[q]; !e.settled {
-		change(&e.Answer)
-	}
-}
-
-// clearTo records that a question has no witness of so many moves or fewer.
-func (b *board) clearTo(q *model.Question, depth int) {
-	b.note(q, func(a *model.Answer) { a.Depth = max(a.Depth, depth) })
-}
-
-// cleared is the depth up to which an open question has no witness. It is -1 for one that is settled.
-func (b *board) cleared(q *model.Question) int {
-	depth := -1
-	b.note(q, func(a *model.Answer) { depth = a.Depth })
-	return depth
-}
-
-// giveUp records why an engine has stopped work on a question.
-func (b *board) giveUp(q *model.Question, reason error) {
-	b.note(q, func(a *model.Answer) { a.Reason = reason.Error() })
-}
-
-func (b *board) progress(p Progress) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.onProgress != nil && (p.Question == nil || !b.entryOf[p.Question].settled) {
-		b.onProgress(p)
-	}
-}
-
-// close leaves the open questions unknown, for the reason that the check was stopped if it was, and returns
-// all the answers.
-func (b *board) close(stopped error) []model.Answer {
-	answers := make([]model.Answer, len(b.entries))
-	for i, e := range b.entries {
-		b.mu.Lock()
-		b.onProgress = nil
-		reason := cmp.Or(e.Reason, "no method settled it")
-		b.mu.Unlock()
-		if stopped != nil {
-			reason = stopped.Error()
-		}
-		b.settle(model.Answer{Question: e.Question, Reason: reason})
-		answers[i] = e.Answer
-	}
-	return answers
+	return time.Second
 }

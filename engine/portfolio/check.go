@@ -1,5 +1,5 @@
-// Package portfolio decides a model's questions: it sets the solver and explicit search to work on them, replays
-// their witnesses, and keeps the run within its limits.
+// Package portfolio decides a model's questions by running methods side by side. table.go lists the methods, race.go
+// schedules them, and job.go is the gate between what they claim and what is reported.
 package portfolio
 
 import (
@@ -7,74 +7,67 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
-	"bmc/engine/explicit"
-	"bmc/engine/symbolic"
+	"bmc/certify"
+	"bmc/engine"
+	"bmc/internal/cores"
 	"bmc/internal/memory"
-	"bmc/internal/panics"
 	"bmc/solver"
 	"bmc/system/model"
+	"bmc/system/source"
 )
-
-// Techniques lists the names that Options.Without takes.
-var Techniques = symbolic.Techniques
-
-// searchBeforeRefusal is how long explicit search gets with a model that the solver cannot be given.
-const searchBeforeRefusal = 3 * time.Second
 
 // Check answers the given questions of a model. When the context ends or a limit is reached it returns
 // promptly, with no solver left running and the open questions Unknown for that cause. The Result is never
 // nil. An error means that the solver is missing or broke or that a self-check failed, unless it is a
-// source.Diagnostics: then the model is past a limit.
+// source.Diagnostics: then the model is past a limit of every face that was tried.
 func Check(ctx context.Context, m *model.Model, questions []*model.Question, options Options) (*Result, error) {
-	c := &check{Options: options, model: m, pool: solver.NewPool(options.Solver), board: newBoard(questions, options)}
-	ctx, c.stop = context.WithCancelCause(ctx)
-	defer c.stop(nil)
-	c.board.open(ctx)
+	options.Clock = cmp.Or[cores.Clock](options.Clock, cores.WallClock{})
+	options.Cores = cmp.Or(options.Cores, runtime.GOMAXPROCS(0))
+	options.Count = options.Count || options.Engine >= Explicit && options.Bound == model.Unbounded
+	pool := solver.NewPool(options.Solver)
+	defer pool.Close()
+	ctx, stop := memory.Within(cores.With(ctx, cores.New(options.Cores, options.Clock)), options.Memory)
+	defer stop()
 
-	symbolicEnded := make(chan struct{})
-	if options.Engine != Explicit {
-		c.start(ctx, func() error {
-			err := c.solve(ctx)
-			if close(symbolicEnded); options.Engine == Auto && limitIn(err) != nil {
-				// A model that is too large to encode may still have few states.
-				select {
-				case <-time.After(searchBeforeRefusal):
-				case <-ctx.Done():
-				}
-			}
-			return err
-		})
+	// An OnRequest question has its goal built like any other.
+	whole := *m
+	for _, q := range questions {
+		if q.Role == model.Enabling && !slices.Contains(whole.Questions, q) {
+			whole.Questions = append(slices.Clip(whole.Questions), q)
+		}
 	}
-	switch options.Engine {
-	case Auto:
-		c.start(ctx, func() error { return c.join(ctx, symbolicEnded) })
-	case Explicit:
-		c.start(ctx, func() error { return c.search(ctx, cmp.Or(c.Memory, soleMemory)) })
-	}
-	if options.Memory != 0 {
-		go c.watchMemory(ctx)
-	}
-	c.wait(ctx)
-	reason := context.Cause(ctx)
-	c.stop(nil)
-	c.pool.Close()
+	c := &check{Options: options, model: &whole, methods: options.methods(), answers: map[*model.Question]model.Answer{},
+		config: &engine.Config{Solvers: pool, Native: options.NativeArrays, Without: options.Without}, encodings: map[*face]*encoding{}}
+	c.race = newRace(ctx, &c.Options, c.methods, engine.Problem{Machine: m.Machine, Moves: len(m.Moves), Bound: options.Bound,
+		Count: options.Count, Memory: options.tableMemory(), Seed: options.Seed, Oracle: c.reach}, c)
+	c.open(questions, pool)
+	err := c.race.run()
 
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	result := &Result{Answers: c.board.close(reason), Solver: c.pool.Version(), Elapsed: time.Since(c.board.began)}
-	if c.totals.Complete {
-		result.Census = &model.Census{States: big.NewInt(int64(c.totals.States)), Edges: big.NewInt(int64(c.totals.Edges)), DeadEnds: new(big.Int)}
+	c.race.mu.Lock()
+	defer c.race.mu.Unlock()
+	c.telling.Lock()
+	defer c.telling.Unlock()
+	c.ended = true
+	result := c.census.result
+	for _, e := range c.race.entries {
+		if e.disputed {
+			c.answers[e.question] = model.Answer{Question: e.question, Depth: -1, Reason: failed}
+		}
 	}
-	return result, c.failure
+	for _, q := range questions {
+		result.Answers = append(result.Answers, c.answers[q])
+	}
+	result.Solver, result.Elapsed = pool.Version(), options.Clock.Now().Sub(c.race.began)
+	return &result, cmp.Or(err, c.refused())
 }
+
+const failed = "the check failed"
 
 // SolverVersion starts a solver and returns its name and version.
 func SolverVersion(ctx context.Context, commandLine string) (string, error) {
@@ -84,94 +77,199 @@ func SolverVersion(ctx context.Context, commandLine string) (string, error) {
 	return pool.Version(), err
 }
 
-// check is the work on one model.
+// check is the work on one model, and the gate of its race.
 type check struct {
 	Options
 	model   *model.Model
-	pool    *solver.Pool
-	board   *board
-	stop    context.CancelCauseFunc
-	workers sync.WaitGroup
+	methods []Method
+	config  *engine.Config
+	race    *race
 
-	mu      sync.Mutex
-	failure error
-	totals  explicit.Totals
+	// The race's lock guards these.
+	encodings map[*face]*encoding
+	// refusal is why the System could not be built.
+	refusal error
+	census  census
+	// findings and questions count the entries that are open, and findingsAt and questionsAt say since when none is.
+	findings, questions     int
+	findingsAt, questionsAt time.Time
+
+	// telling keeps the caller's functions to one at a time, and guards what follows.
+	telling sync.Mutex
+	answers map[*model.Question]model.Answer
+	ended   bool
 }
 
-// start runs some work in the background. Its failure ends the whole check.
-func (c *check) start(ctx context.Context, work func() error) {
-	c.workers.Go(func() {
-		if err := panics.Catch(work); err != nil && ctx.Err() == nil {
-			c.fail(err)
+// open puts the questions on the board, and starts to encode them.
+func (c *check) open(questions []*model.Question, pool *solver.Pool) {
+	r, machine := c.race, &face{}
+	for _, q := range questions {
+		if q.NotApplicable != "" {
+			c.tell(model.Answer{Question: q, Verdict: model.NotApplicable, Depth: -1, Reason: q.NotApplicable})
+			continue
 		}
-	})
-}
-
-func (c *check) fail(err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.failure == nil {
-		c.failure = err
+		e := &entry{question: q, needs: traitOf(q.Modality), clear: -1}
+		r.offer(e, machine, &engine.Goal{Modality: q.Modality, Fair: q.Fair, Question: q})
+		if r.entries, c.questions = append(r.entries, e), c.questions+1; !q.Role.Incidental() {
+			c.findings++
+		}
+		c.census.awaited = c.census.awaited || q.Role == model.DeadEnd || q.Role == model.Cut
 	}
-	if limit := limitIn(err); limit != nil {
-		c.stop(limit)
+	if c.questions == 0 {
+		c.questionsAt = r.began
 	}
-	c.stop(errors.New("the check failed"))
-}
-
-// counts reports whether explicit search is to see every state, whatever is settled on the way.
-func (o *Options) counts() bool { return o.Engine == Explicit && o.Bound == model.Unbounded }
-
-// wait returns when there is no more to do, or no more time to do it.
-func (c *check) wait(ctx context.Context) {
-	// lastWords is how long workers get, once stopped, to hand in the witnesses that they hold.
-	const lastWords = 250 * time.Millisecond
-	ended := make(chan struct{})
-	go func() {
-		c.workers.Wait()
-		close(ended)
-	}()
-	findings, all := c.board.findingsSettled, c.board.allSettled
-	if c.counts() {
-		findings, all = nil, nil
-	} else if !slices.ContainsFunc(c.board.entries, func(e *entry) bool { return !e.Question.Role.Informative() }) {
-		findings = nil
+	c.census.entry = &entry{needs: Counts, clear: -1}
+	r.offer(c.census.entry, machine, nil)
+	r.entries = append(r.entries, c.census.entry)
+	if !slices.ContainsFunc(c.methods, func(m Method) bool { return !m.is(OnMachine) }) {
+		return
 	}
-	var overtime <-chan time.Time
-	for {
-		select {
-		case <-ended:
-			return
-		case <-all:
-			return
-		case <-findings:
-			findings, overtime = nil, time.After(max(2*time.Second, time.Since(c.board.began)))
-		case <-overtime:
-			c.stop(errors.New("not settled in the time given to information; ask for it alone with --only"))
-		case <-ctx.Done():
-			select {
-			case <-ended:
-			case <-all:
-			case <-time.After(lastWords):
+	for _, e := range r.entries {
+		e.pending++
+	}
+	go c.put(func() (*encoding, error) { return c.encode(c.model) }, r.entries...)
+	if slices.ContainsFunc(c.methods, func(m Method) bool { return m.Kind == Symbolic }) {
+		go func() { // a solver starts up while the System is built
+			if err := pool.Greet(cores.With(r.ctx, r.checking)); !engine.GaveUp(err) {
+				r.update(func() { r.fail(r.ctx, err) })
 			}
-			return
-		}
+		}()
 	}
 }
 
-// watchMemory stops the check when this process and its solvers hold more than they may.
-func (c *check) watchMemory(ctx context.Context) {
-	const interval = 40 * time.Millisecond
-	for ctx.Err() == nil {
-		if used, err := memory.Tree(os.Getpid()); err != nil {
-			c.fail(fmt.Errorf("cannot keep to the memory limit: %w", err))
-		} else if used > c.Memory {
-			c.stop(memoryLimit(c.Memory))
+var errOvertime = engine.Withdrawal("not settled in the time given to information; ask for it alone with --only")
+
+// expiry gives incidental questions as long again as the others took, and the dead end all of a time limit.
+func (c *check) expiry(e *entry) (time.Time, bool) {
+	if e.question == nil {
+		return c.censusExpiry()
+	}
+	_, limited := c.race.ctx.Deadline()
+	exempt := !e.question.Role.Incidental() || limited && e.question.Role == model.DeadEnd || c.Count && !c.census.entry.settled
+	return c.findingsAt.Add(max(2*time.Second, c.findingsAt.Sub(c.race.began))), !exempt && !c.findingsAt.IsZero()
+}
+
+// settle turns what is known of a question into its answer.
+func (c *check) settle(e *entry) {
+	r, q := c.race, e.question
+	r.mu.Lock()
+	now, stopped, disputed := c.Clock.Now(), context.Cause(r.ctx), e.disputed
+	if r.failure != nil {
+		stopped = errors.New(failed)
+	}
+	reason := reasonOf(cmp.Or(stopped, e.gaveUp, error(errUnsettled)))
+	if q == nil {
+		if c.Count && c.census.result.Census == nil {
+			c.census.result.Uncounted = reason
 		}
-		time.Sleep(interval)
+		r.mu.Unlock()
+		return
+	}
+	if c.questions--; c.questions == 0 {
+		c.questionsAt = now
+	}
+	if !q.Role.Incidental() {
+		if c.findings--; c.findings == 0 {
+			c.findingsAt = now
+		}
+	}
+	r.mu.Unlock()
+
+	answer := model.Answer{Question: q, Depth: e.clear, Elapsed: now.Sub(r.began)}
+	switch {
+	case disputed:
+		answer.Depth, answer.Reason = -1, reason
+	case e.hasWitness():
+		answer.Verdict, answer.Method, answer.Witness = q.Verdict(true), e.best.Method, e.best.trace
+		answer.Depth, answer.Shortest, answer.FirstWitness = len(e.best.trace.Steps), e.shortest(), e.witnessedAt.Sub(r.began)
+	case e.best != nil:
+		answer.Verdict, answer.Method = q.Verdict(false), e.best.Method
+		c.show(e.best, &answer)
+	case r.isBounded(e):
+		answer.Verdict, answer.Method = model.Bounded, e.clearedBy
+	default:
+		answer.Reason = reason
+	}
+	c.tell(answer)
+}
+
+// show spells out a proof, as far as that is asked for.
+func (c *check) show(found *finding, answer *model.Answer) {
+	o := found.offer
+	if c.OnProof != nil && o.subject != nil {
+		c.OnProof(o.question, o.subject, found.Proof)
+	}
+	if o.subject == nil || !c.Explain && !c.Certify {
+		return
+	}
+	argument, _ := certify.Argue(o.subject.Question(o.goal), found.Proof) // it has passed its recheck
+	if c.Explain {
+		answer.Proof = argument.Describe()
+	}
+	if c.Certify {
+		answer.Certificate = argument.Certificate(fmt.Sprintf("%s %s", o.question.Name, answer.Verdict))
 	}
 }
 
-func memoryLimit(bytes uint64) error {
-	return fmt.Errorf("reached the memory limit of %s", humanize.IBytes(bytes))
+func reasonOf(err error) string {
+	if limit, is := errors.AsType[source.Diagnostics](err); is {
+		return limit[0].Message
+	}
+	return err.Error()
+}
+
+func (c *check) tell(answer model.Answer) {
+	c.telling.Lock()
+	defer c.telling.Unlock()
+	if c.answers[answer.Question] = answer; c.OnAnswer != nil {
+		c.OnAnswer(answer)
+	}
+}
+
+func (c *check) progress(j *job, count int, unit string) {
+	news := Progress{Method: j.name(), Count: count, Unit: unit}
+	if !j.method.is(Together) {
+		news.Question = j.offers[0].question
+	}
+	if j.method.is(OnMachine) {
+		c.noteStates(count)
+	}
+	c.telling.Lock()
+	defer c.telling.Unlock()
+	if _, answered := c.answers[news.Question]; c.OnProgress != nil && !answered && !c.ended && j.ctx.Err() == nil {
+		c.OnProgress(news)
+	}
+}
+
+// refused returns the limit that a model is past, if no face of it could be searched.
+func (c *check) refused() error {
+	var limit source.Diagnostics
+	onSystem := slices.ContainsFunc(c.methods, func(m Method) bool { return !m.is(OnMachine) })
+	if onSystem && !errors.As(c.refusal, &limit) {
+		return nil
+	}
+	if !slices.ContainsFunc(c.methods, func(m Method) bool { return m.is(OnMachine) }) {
+		return c.refusal
+	}
+	for _, e := range c.race.entries {
+		if e.question != nil && e.best == nil && errors.As(e.machineLimit, &limit) {
+			return limit
+		}
+	}
+	return nil
+}
+
+// tableMemory is what an engine may use for its own tables. Under Auto two do, beside the solvers.
+func (o *Options) tableMemory() uint64 {
+	const usual = 4 << 30
+	if o.Engine >= Explicit {
+		return cmp.Or(o.Memory, usual) / 4 * 3
+	}
+	return min(cmp.Or(o.Memory, usual)/3, usual)
+}
+
+// crowded reports whether memory is too short for one more solver.
+func (o *Options) crowded() bool {
+	held, err := memory.Tree(os.Getpid())
+	return err == nil && o.Memory > 0 && held > o.Memory/2
 }

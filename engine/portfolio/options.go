@@ -3,6 +3,9 @@ package portfolio
 import (
 	"time"
 
+	"bmc/certify"
+	"bmc/engine"
+	"bmc/internal/cores"
 	"bmc/system/model"
 )
 
@@ -11,7 +14,7 @@ type Kind uint8
 
 // The engines.
 const (
-	Auto     Kind = iota // symbolic, joined by explicit search for what stays open
+	Auto     Kind = iota // every method
 	Symbolic             // the solver alone
 	Explicit             // breadth-first search alone
 	Diagrams             // decision diagrams alone
@@ -44,6 +47,13 @@ type Options struct {
 	// are going. Either may be nil. They are called one at a time.
 	OnAnswer   func(model.Answer)
 	OnProgress func(Progress)
+	// OnProof may be nil. It hears each proof about a System just before its answer.
+	OnProof func(*model.Question, *engine.Subject, certify.Proof)
+
+	// Methods is the table, Clock the scheduler's and Cores their number. Each has a default.
+	Methods []Method
+	Clock   cores.Clock
+	Cores   int
 }
 
 // Progress is how far one method has got with one question.
@@ -64,6 +74,8 @@ type Result struct {
 	Solver string
 	// Census is nil unless some method came to know every reachable state.
 	Census *model.Census
+	// Uncounted says why there is none, if Options.Count asked for one.
+	Uncounted string
 	// Idle names moves that are proved never to fire. With a Census it names them all.
 	Idle    []string
 	Elapsed time.Duration

@@ -51,3 +51,17 @@ func (e *Effects) Of(move int) (affected []*term.Term, after func(*term.Term) *t
 		return t
 	}).Rewrite
 }
+
+// Breaking has, for each move, a formula that is true where it would make a clause of a true formula false. A clause
+// that a move does not touch keeps its truth, so it is not written for that move.
+func (s *System) Breaking(formula *term.Term) []*term.Term {
+	effects, ways := s.EffectsOn(s.Terms.Conjuncts(formula)...), make([]*term.Term, len(s.Moves))
+	for i, move := range s.Moves {
+		affected, after := effects.Of(i)
+		for j, clause := range affected {
+			affected[j] = after(clause)
+		}
+		ways[i] = s.Terms.And(move.Guard, s.Terms.Not(s.Terms.And(affected...)))
+	}
+	return ways
+}

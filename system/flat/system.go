@@ -30,6 +30,7 @@ type System struct {
 	Writers [][]int
 
 	slotOf map[*term.Term]int
+	origin *System
 
 	mu        sync.Mutex
 	flattener *flattener
@@ -101,6 +102,44 @@ func (s *System) Derive() *model.System {
 		derived.Moves = append(derived.Moves, move.Move)
 	}
 	return derived
+}
+
+// From returns the System as it is from one state onward.
+func (s *System) From(state model.Values) *System {
+	derived := s.Derive()
+	derived.Init = s.Is(state)
+	from := New(derived)
+	from.origin = s
+	return from
+}
+
+// IsFrom reports whether From made this System from another and a state.
+func (s *System) IsFrom(other *System, state model.Values) bool {
+	return s.origin == other && slices.Equal(s.Start(), state)
+}
+
+// Stops is true where a goal is false and none of the marked moves, or with nil no move, can fire.
+func (s *System) Stops(goal *term.Term, moves []bool) *term.Term {
+	ways := []*term.Term{goal}
+	for i, move := range s.Moves {
+		switch {
+		case moves != nil && !moves[i]:
+		case len(move.Inputs) > 0 && move.Offered != nil:
+			ways = append(ways, move.Offered)
+		default:
+			ways = append(ways, move.Guard)
+		}
+	}
+	return s.Terms.Not(s.Terms.Or(ways...))
+}
+
+// Offers is true where one of some fair moves is on offer.
+func (s *System) Offers(fair model.Fairness) *term.Term {
+	ways := make([]*term.Term, len(fair.Moves))
+	for i, move := range fair.Moves {
+		ways[i] = s.Moves[move].Offered
+	}
+	return s.Terms.Or(ways...)
 }
 
 // Flatten rewrites a scalar term over the source's slots into one over this System's.

@@ -69,6 +69,19 @@ type Model struct {
 	Warnings    source.Diagnostics
 }
 
+// Refined encodes the model ever more closely, until an encoding is enough or exact, and returns that one. It returns
+// nil if the model's own is exact.
+func (m *Model) Refined(enough func(*Model) (bool, error)) (closest *Model, err error) {
+	for done := false; !done && err == nil && m.Refine != nil; {
+		if m, err = m.Refine(); m == nil {
+			break
+		}
+		closest = m
+		done, err = enough(m)
+	}
+	return closest, err
+}
+
 // Admission is a move paired with a law.
 type Admission struct{ Move, Law string }
 

@@ -16,6 +16,9 @@ type System struct {
 	Init  *term.Term
 	Moves []Move
 
+	// EdgeForEdge says that no move has inputs, and that the Machine has one edge or gap for each move on offer and no other.
+	EdgeForEdge bool
+
 	// Families and ValueTags propose a symmetry. Each family lists members that may be interchangeable;
 	// ValueTags has a Tag for each value of the enumerations whose values follow members. A proposal is
 	// checked on the terms before it is used, so a wrong one costs only speed.
@@ -66,7 +69,7 @@ type Move struct {
 	// Updates happen together and name each slot at most once. Other slots keep their values.
 	Updates []Update
 	// Offered is true where the move is not absent, which is what fairness asks. It differs from Guard for a
-	// gap. It may be nil where no question is about fairness.
+	// gap, and has no inputs. It may be nil where every question is Never or Possible.
 	Offered *term.Term
 }
 

@@ -74,7 +74,7 @@ func TestFoldingTheEvaluatorAndTheSolverAgreeWithArithmetic(t *testing.T) {
 	defer pool.Close()
 	for seed := range uint64(60) {
 		session := pool.Open(t.Context(), solver.Config{Logic: solver.BitVectors})
-		g := &grower{session.Terms, rand.New(rand.NewPCG(seed, 0)), map[*term.Sort][]valued{}}
+		g := &grower{session.Terms(), rand.New(rand.NewPCG(seed, 0)), map[*term.Sort][]valued{}}
 		var evaluator term.Evaluator
 		for _, sort := range []*term.Sort{term.Bool, nibble, colour} {
 			size := uint64(cmp.Or(sort.Size, 12))
