@@ -28,13 +28,17 @@ func mustLoadSections(t *testing.T, sections string) *model.Model {
 	t.Helper()
 	models, err := loadSections(sections)
 	require.NoError(t, err)
-	var options Options
-	for _, setting := range models[0].Scope {
-		options.Scope = append(options.Scope, setting.Name+" = "+setting.Value)
-	}
-	models, err = load(fileOf(sections), options)
+	models, err = load(fileOf(sections), stating(models[0]))
 	require.NoError(t, err)
 	return models[0]
+}
+
+func stating(m *model.Model) Options {
+	options := Options{Module: m.Module}
+	for _, setting := range m.Scope {
+		options.Scope = append(options.Scope, setting.Name+" = "+setting.Value)
+	}
+	return options
 }
 
 func answersOf(t *testing.T, m *model.Model, kind portfolio.Kind) map[string]model.Answer {

@@ -73,7 +73,7 @@ func TestCommands(t *testing.T) {
 		{"choices group to the left", step, "SKIP [] false => SKIP [*] x := 2", "", "SKIP [*] SKIP [] x := 2", "i:1"},
 		{"no value blocks", step, "x := f(0); x := 2", "", "x := f(0) [*] x := 2", "i:1"},
 		{"a raise is an outcome", step, "RAISE e [*] x := 2", "", "RAISE e EXCEPT e => x := 2", "i:1"},
-		{"a raise keeps what came before", step, "RAISE e; x := 2", "handles.T:1", "x := 2; RAISE e", "i:1"},
+		{"a raise keeps what came before", step, "RAISE e; x := 2", "", "x := 2; RAISE e", "i:1"},
 		{"handlers go by name", step, "RAISE e EXCEPT d => x := 2", "", "RAISE e EXCEPT d => SKIP EXCEPT c, e => x := 2", "i:1"},
 		{"a guard can raise", step + "FUNC G() -> Bool = RAISE e", "G() => SKIP [*] x := 2", "", "BEGIN G() => SKIP END EXCEPT e => x := 2", "i:1"},
 		{"return", step, "RET; x := 2", "", "SKIP; x := 2", "i:1"},
@@ -185,7 +185,7 @@ func TestTheStepsOfThreads(t *testing.T) {
 		{"leaving a loop", one, "DO fixed = 0 => SKIP OD; x := 2", "p:1", "DO x = 1 => SKIP OD; x := 2", "p:2"},
 		{"a choice waits for a first command", one, "x = 1 => SKIP [] x := 2", "p:1", "x = 0 => x = 1 => SKIP [] x := 2", "p:1 deadlock:1"},
 		{"else passes a blocked first command", one, "<< x = 1 => SKIP >> [*] x := 2", "p:1", "x = 0 => << x = 1 => SKIP >> [*] x := 2", "deadlock:1"},
-		{"an exception ends the thread", one, "RAISE e; x := 2", "", "RAISE e EXCEPT e => x := 2", "p:1"},
+		{"an exception ends the thread", one, "RAISE e; x := 2", "handles.T:1", "RAISE e EXCEPT e => x := 2", "p:1"},
 		{"tail calls go on for ever", one + "PROC Up() = x := (x + 1) // 3; Up() PROC Flip() = x := 1 - x; Flip()", "Flip()", "", "Up()", "p:2"},
 		{"a thread waits for another", "VAR x := 0 THREAD A = x = 1 => SKIP THREAD B = x := …", "1", "", "2", "deadlock:1"},
 	})
@@ -225,11 +225,14 @@ func TestSampleModules(t *testing.T) {
 	} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			models, err := Load(filepath.Join("testdata", "modules", file+".spec"), Options{})
+			path := filepath.Join("testdata", "modules", file+".spec")
+			models, err := Load(path, Options{})
 			require.NoError(t, err)
 			require.Len(t, models, len(want))
 			for i, m := range models {
-				assertWitnessesBy(t, m, want[i], portfolio.Explicit)
+				stated, err := Load(path, stating(m))
+				require.NoError(t, err)
+				assertWitnessesBy(t, stated[0], want[i], portfolio.Explicit)
 			}
 		})
 	}

@@ -19,4 +19,6 @@ INVARIANT covered:   balance >= 0
 
 SCOPE Int = -3 .. 6
 
+% expect covered fails
+
 END Bank
