@@ -22,6 +22,9 @@ func lecture(t *testing.T, file string) string {
 	return filepath.Join(folder, file)
 }
 
+// lectureScope is the one that the right answers are for. The lecture itself states none.
+var lectureScope = []string{`STRING = {"a", "b", ".", ".."}`, "SEQ = 2", "File = 1", "REF = 4", "DEPTH = 8"}
+
 func TestTheSolverFindsTheLecturesFaults(t *testing.T) {
 	for _, example := range []struct {
 		file, module string
@@ -38,14 +41,14 @@ func TestTheSolverFindsTheLecturesFaults(t *testing.T) {
 		}},
 	} {
 		t.Run(example.module, func(t *testing.T) {
-			assert.Equal(t, example.want, ask(t, portfolio.Symbolic, lecture(t, example.file), example.module, example.want.has))
+			assert.Equal(t, example.want, ask(t, portfolio.Symbolic, lecture(t, example.file), example.module, example.want.has, lectureScope...))
 		})
 	}
 }
 
 func TestTheLecturesStatesAreCounted(t *testing.T) {
 	for module, states := range map[string]int{"NoLinks": 121, "ShortLinks": 5041} {
-		result := check(t, portfolio.Explicit, lecture(t, "guarded.spec"), module, answers{"invariant.3": "holds"}.has)
+		result := check(t, portfolio.Explicit, lecture(t, "guarded.spec"), module, answers{"invariant.3": "holds"}.has, lectureScope...)
 		require.NotNil(t, result.Census)
 		assert.EqualValues(t, states, result.Census.States.Int64(), module)
 	}

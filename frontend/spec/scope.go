@@ -44,6 +44,7 @@ func (lib *library) model(module *syntax.Module, overrides []syntax.Setting, pro
 
 func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
 	m := newModel(s.program, s.machine, 0, idle...)
+	m.Inspector = s
 	m.Widening.Wider = func(bounds []string) (*model.Model, error) {
 		wider := s.wider(bounds)
 		if wider == nil || wider.assumes() && !wider.starts() {

@@ -36,7 +36,10 @@ func (c *compiler) observed(cmd *tree.Cmd, out exits) action {
 		goOn()
 		now = activation{len(notes.met), true}
 	}
-	explain := c.explanation(cmd)
+	var explain func(*run) string
+	if len(cmd.Parts) == 0 && cmd.Pos.File != nil {
+		explain = c.explanation(cmd)
+	}
 	start := c.plain(cmd, exits{
 		func(r *run) { pass(func() { out.next(r) }) },
 		func(r *run, o outcome) { pass(func() { out.leave(r, o) }) },
@@ -44,7 +47,7 @@ func (c *compiler) observed(cmd *tree.Cmd, out exits) action {
 	return func(r *run) {
 		outer := now
 		now = activation{mark: len(notes.met)}
-		if start(r); !now.passed && len(notes.met) == now.mark && len(cmd.Parts) == 0 && cmd.Pos.File != nil {
+		if start(r); !now.passed && len(notes.met) == now.mark && explain != nil {
 			notes.met = append(notes.met, obstacle{cmd, explain(r)})
 		}
 		now = outer
