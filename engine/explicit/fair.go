@@ -24,13 +24,22 @@ func (m moveSet) remove(other moveSet) {
 	}
 }
 
-func (m moveSet) size() int {
+func (m moveSet) include(other moveSet) {
+	for i := range m {
+		m[i] |= other[i]
+	}
+}
+
+// common counts the places in both sets.
+func (m moveSet) common(other moveSet) int {
 	size := 0
-	for _, word := range m {
-		size += bits.OnesCount64(word)
+	for i, word := range m {
+		size += bits.OnesCount64(word & other[i])
 	}
 	return size
 }
+
+func (m moveSet) size() int { return m.common(m) }
 
 // loops is where the fair loops that avoid a goal lie, among the states expanded so far.
 //
@@ -38,11 +47,15 @@ func (m moveSet) size() int {
 // component. If a fair move is on offer in a component but none of its edges stays inside, no fair loop
 // passes a state that offers it, so those states go and the rest is split again. In a component that loses
 // nothing, a tour of all the edges is a fair loop.
+//
+// A weakly fair move counts as on offer everywhere, and as taken on arriving in a state that withholds it.
 type loops struct {
 	graph  *graph
 	budget *budget
 	places []int // for each move up to the last fair one, its place among the fair ones or -1
 	words  int   // in a moveSet
+	// weak has the weakly fair moves, and spare is room for withheld.
+	weak, spare moveSet
 	// home numbers the components that have a fair loop from 1, and is 0 for the other states.
 	home  []uint32
 	homes uint32
@@ -54,7 +67,11 @@ func findLoops(ctx context.Context, g *graph, b *budget, q *inquiry) (*loops, er
 		return nil, err
 	}
 	l := &loops{graph: g, budget: b, home: home, words: (len(q.Fair) + 63) / 64}
+	l.weak, l.spare = make(moveSet, l.words), make(moveSet, l.words)
 	for place, fair := range q.Fair {
+		if fair.Weak {
+			l.weak.add(place)
+		}
 		for _, move := range fair.Edges {
 			for len(l.places) <= move {
 				l.places = append(l.places, -1)
@@ -100,7 +117,7 @@ func (l *loops) refine(ctx context.Context, components *splitter, candidates []i
 		for _, state := range members {
 			if isFair {
 				l.home[state] = l.homes
-			} else if !l.offersAny(state, owed) {
+			} else if owed.common(l.weak) == 0 && !l.offersAny(state, owed) {
 				l.home[state] = again
 			}
 		}
@@ -120,9 +137,10 @@ func (l *loops) refine(ctx context.Context, components *splitter, candidates []i
 // survey finds the fair moves that a component takes and those that it only offers, and reports whether it
 // has a loop at all.
 func (l *loops) survey(components *splitter, members []id, owed, taken moveSet) (hasLoop bool) {
-	clear(owed)
+	copy(owed, l.weak)
 	clear(taken)
 	for _, state := range members {
+		taken.include(l.withheld(state))
 		for edge, end := l.graph.edges(state); edge < end; edge++ {
 			place := l.place(edge)
 			owed.add(place)
@@ -146,6 +164,17 @@ func (l *loops) place(edge int) int {
 	return -1
 }
 
+// withheld returns the weakly fair moves that a state does not offer. They are valid until the next call.
+func (l *loops) withheld(state id) moveSet {
+	copy(l.spare, l.weak)
+	for edge, end := l.graph.edges(state); l.words > 0 && edge < end; edge++ {
+		if place := l.place(edge); place >= 0 {
+			l.spare[place/64] &^= 1 << (place % 64)
+		}
+	}
+	return l.spare
+}
+
 func (l *loops) offersAny(state id, moves moveSet) bool {
 	for edge, end := l.graph.edges(state); edge < end; edge++ {
 		if moves.has(l.place(edge)) {
@@ -161,6 +190,8 @@ func (l *loops) follow(edge int, owed, taken moveSet) {
 		return
 	}
 	taken.add(l.place(edge))
+	taken.include(l.withheld(l.graph.target(edge)))
+	owed.include(l.weak)
 	for offer, end := l.graph.edges(l.graph.target(edge)); offer < end; offer++ {
 		owed.add(l.place(offer))
 	}

@@ -22,7 +22,7 @@ func (l *loops) tour(ctx context.Context) (*lasso, error) {
 		inDebt := owed.size() > 0
 		leg, err := l.walk(ctx, at, entry, func(edge int) bool {
 			if inDebt {
-				return owed.has(l.place(edge))
+				return owed.has(l.place(edge)) || owed.common(l.withheld(l.graph.target(edge))) > 0
 			}
 			return l.graph.target(edge) == entry
 		})
@@ -104,7 +104,7 @@ func (l *loops) shortLoop(ctx context.Context, entry id, limit int, effort *int6
 				if key[0] == uint64(entry) && owed.size() == 0 {
 					return append(walks.edgesTo(at), edge), nil
 				}
-				if left == 0 || owed.size() > left {
+				if left == 0 || owed.size()-owed.common(l.weak) > left {
 					continue
 				}
 				if err := walks.extend(ctx, at, edge, key); err != nil {

@@ -88,7 +88,7 @@ func (t *table) fewestMoves(q *model.Question, goal []bool) int {
 			lengths = append(lengths, depth)
 		}
 		if q.Modality == model.Inevitable {
-			if loop := t.shortestLoop(fairMoves(q), goal, state); loop > 0 {
+			if loop := t.shortestLoop(q.Fair, goal, state); loop > 0 {
 				lengths = append(lengths, depth+loop)
 			}
 		}
@@ -99,21 +99,25 @@ func (t *table) fewestMoves(q *model.Question, goal []bool) int {
 	return slices.Min(lengths)
 }
 
-// walk is where a walk has got to, and the moves that it was offered and took, as bits.
-type walk struct{ at, offered, taken int }
+// walk is where a walk has got to, and the moves that it was offered, was once not offered and took, as bits.
+type walk struct{ at, offered, withheld, taken int }
 
 func (t *table) follow(w walk, taken arrow) walk {
+	here := 0
 	for _, a := range t.arrows[w.at] {
-		w.offered |= 1 << a.move
+		here |= 1 << a.move
 	}
-	return walk{taken.to, w.offered, w.taken | 1<<taken.move}
+	return walk{taken.to, w.offered | here, w.withheld | ^here, w.taken | 1<<taken.move}
 }
 
-func (w walk) isFair(fair []int) bool {
-	return !slices.ContainsFunc(fair, func(move int) bool { return w.offered&^w.taken&(1<<move) != 0 })
+func (w walk) isFair(fair []model.Fairness) bool {
+	return !slices.ContainsFunc(fair, func(f model.Fairness) bool {
+		move := 1 << f.Edges[0]
+		return w.offered&^w.taken&move != 0 && (!f.Weak || w.withheld&move == 0)
+	})
 }
 
-func (t *table) shortestLoop(fair []int, goal []bool, start int) int {
+func (t *table) shortestLoop(fair []model.Fairness, goal []bool, start int) int {
 	lengths := map[walk]int{{at: start}: 0}
 	for queue := []walk{{at: start}}; len(queue) > 0; queue = queue[1:] {
 		for _, a := range t.arrows[queue[0].at] {
@@ -131,11 +135,4 @@ func (t *table) shortestLoop(fair []int, goal []bool, start int) int {
 		}
 	}
 	return 0
-}
-
-func fairMoves(q *model.Question) (moves []int) {
-	for _, fair := range q.Fair {
-		moves = append(moves, fair.Edges...)
-	}
-	return moves
 }

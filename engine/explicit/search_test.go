@@ -46,7 +46,7 @@ func randomQuestion(r *rand.Rand, states int) (*model.Question, []bool) {
 	}
 	if q.Modality == model.Inevitable {
 		for _, move := range r.Perm(moveCount)[:r.IntN(moveCount+1)] {
-			q.Fair = append(q.Fair, model.Fairness{Edges: []int{move}})
+			q.Fair = append(q.Fair, model.Fairness{Edges: []int{move}, Weak: r.IntN(2) == 0})
 		}
 	}
 	return q, goal
@@ -123,7 +123,7 @@ func (t *table) shows(q *model.Question, goal []bool, path *model.Path) bool {
 		return valid && t.endsWitness(q.Modality, goal, w.at)
 	}
 	return valid && q.Modality == model.Inevitable && path.Loop < len(path.Edges) &&
-		unpack(path.StateAt(path.Loop)) == w.at && w.isFair(fairMoves(q))
+		unpack(path.StateAt(path.Loop)) == w.at && w.isFair(q.Fair)
 }
 
 // switches is a row of switches, each of which may be flipped at any time.

@@ -48,6 +48,9 @@ func agree(t *testing.T, models uint64, options portfolio.Options, keep func(*mo
 					// As a property, a gap or the dead end gets all the time that it needs.
 					q.Role, questions = model.Property, append(questions, q)
 					q.Fair = q.Fair[:min(len(q.Fair), mostFair)]
+					for i := range q.Fair {
+						q.Fair[i].Weak = (seed+uint64(i))%3 == 0
+					}
 				}
 			}
 			exact := check(t, m, questions, portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded})
