@@ -43,7 +43,7 @@ func TestExtendsReplacesByName(t *testing.T) {
 		"= FUNC Next() = x + 2":               "small:1",
 		"= INVARIANT small: x < 2":            "small:1",
 		"= INVARIANT x < 2":                   "invariant.1:1",
-		"= VAR x: 0 .. 1 := 0":                "scope-exceeded:0",
+		"= VAR x: 0 .. 1 := 0":                "in-range.x:0",
 		"= SCOPE Int = 0 .. 1":                "scope-exceeded:0",
 		"= STEPS Spoil":                       "small:1",
 		"EXPORT Spoil =":                      "small:1",

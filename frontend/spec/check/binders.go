@@ -72,6 +72,7 @@ func (c *checker) asSet(whole *tree.Expr) *tree.Expr {
 		return tree.NewExpr(tree.AsSet, setOf(whole.Type.Elem), whole)
 	case types.Func:
 		key := over(whole)
+		c.loose[key.Var] = !c.keepsRanges(whole)
 		return collect(singleton(key.Var.Expr()), key)
 	}
 	return whole
@@ -87,8 +88,17 @@ func (c *checker) keyed(whole *tree.Expr) *tree.Expr {
 
 func (c *checker) drawn(name syntax.Name, whole *tree.Expr) tree.Binder {
 	binder := over(c.keyed(whole))
-	binder.Var = c.taking(name, binder.Var.Type, whole)
+	binder.Var = c.member(name, binder.Among)
 	return binder
+}
+
+// member makes a variable for the members of a set or the keys of a function. It has their range only if they keep to it.
+func (c *checker) member(name syntax.Name, whole *tree.Expr) *tree.Var {
+	v := c.taking(name, whole.Type.Key, whole)
+	if c.loose[v] && v.Type.Kind == types.Int && !v.Type.IsEnum() {
+		v.Type = types.IntType
+	}
+	return v
 }
 
 // taking makes a variable whose values come from an expression, and whose type nobody has declared.

@@ -93,7 +93,7 @@ func (c *checker) locals(decls []syntax.Decl, body *syntax.Cmd, in *env) *tree.C
 	switch {
 	case decl.Init == nil && c.isDrawn(decl, in):
 		whole := c.keyed(c.collection(decl.Among, in))
-		local = c.taking(decl.Name, whole.Type.Key, whole)
+		local = c.member(decl.Name, whole)
 		return guardedBy(&tree.Cmd{Verb: tree.Pick, Pos: decl.Pos, Var: local, Expr: whole}, rest())
 	case decl.Init == nil:
 		local = c.variable(decl)

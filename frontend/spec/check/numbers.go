@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
@@ -62,11 +64,19 @@ func (c *checker) extent(e *tree.Expr) (low, high int64, known bool) {
 	return low, high, known && otherKnown && max(-low, high) <= syntax.MaxInteger
 }
 
-// keepsRanges reports whether a value is sure to keep to the ranges in its type, being a part of a variable that does.
+// keepsRanges reports whether a value is sure to keep to the ranges in its type, being made of parts of variables that do.
 func (c *checker) keepsRanges(e *tree.Expr) bool {
 	switch e.Op {
-	case tree.Field, tree.Apply, tree.Deref, tree.At, tree.Head, tree.Last, tree.AsSet, tree.Convert:
+	case tree.Field, tree.Apply, tree.Deref, tree.At, tree.Head, tree.Last, tree.Tail, tree.AsSet, tree.Convert,
+		tree.Difference, tree.Intersection, tree.Collect:
 		return c.keepsRanges(e.Args[0])
+	case tree.When:
+		return c.keepsRanges(e.Args[1])
+	case tree.Let:
+		c.loose[e.Var] = !c.keepsRanges(e.Args[0])
+		return c.keepsRanges(e.Args[1])
+	case tree.MakeSet:
+		return !slices.ContainsFunc(e.Args, func(member *tree.Expr) bool { return member.Type != e.Type.Key || !c.keepsRanges(member) })
 	}
 	return e.Op == tree.Read && !c.loose[e.Var]
 }
