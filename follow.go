@@ -41,8 +41,8 @@ func (w *Walk) Follow(ctx context.Context, moves ...string) error {
 	return w.pursue(ctx, w.here.from == nil && !w.chosen, nil, cues)
 }
 
-// pursue goes on from here, or afresh from the initial states that have some values.
-func (w *Walk) pursue(ctx context.Context, afresh bool, initial map[string]string, cues []cue) error {
+// follow goes on from here, or afresh from the initial states that have some values.
+func (w *Walk) follow(ctx context.Context, afresh bool, initial map[string]string, cues []cue) error {
 	open := []*place{w.here}
 	if afresh {
 		open = nil
@@ -133,11 +133,19 @@ func textOf(value *model.Value) string {
 }
 
 func (w *Walk) refuse(ctx context.Context, move string) error {
-	why, err := w.WhyNot(ctx, move)
+	var why []string
+	var err error
+	if w.module.Inspector != nil { // the product of two modules has none
+		why, err = w.WhyNot(ctx, move)
+	}
 	if unknown := source.Diagnostics(nil); errors.As(err, &unknown) {
 		why, err = []string{unknown[0].Message}, nil
 	}
-	return cmp.Or(err, error(&NotOnOfferError{move, why}))
+	narrow, unknown := w.Narrow(ctx)
+	for _, bound := range narrow {
+		why = append(why, "the module does not state "+bound+", and more room there may offer it; --scope gives that")
+	}
+	return cmp.Or(err, unknown, error(&NotOnOfferError{move, why}))
 }
 
 // spellings lists the names that a step goes by, the fullest first.

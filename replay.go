@@ -117,6 +117,22 @@ func (m *Model) Replay(ctx context.Context, witness Witness) (*Walk, Verdict, er
 	if err := w.enter(ctx, module); err != nil {
 		return nil, Unknown, err
 	}
+	// The witness may start where only a wider scope can.
+	for at, tries := w, 0; at != nil && tries <= mostWidenings; tries++ {
+		if slices.ContainsFunc(at.starts, func(s model.State) bool { return at.agrees(s, witness.initial) }) {
+			w = at
+			break
+		}
+		var unstated []string
+		for _, setting := range at.module.Scope {
+			if !setting.Stated {
+				unstated = append(unstated, setting.Name)
+			}
+		}
+		brief, cancel := context.WithTimeout(ctx, wideningTime)
+		at = at.widened(brief, unstated)
+		cancel()
+	}
 	if err := w.pursue(ctx, true, witness.initial, witness.cues); err != nil {
 		return w, Unknown, err
 	}

@@ -124,7 +124,7 @@ func (w *Walk) arrive(ctx context.Context, from *place, edge model.Edge) (*place
 			return nil, err
 		}
 		if met {
-			p.broken = append(p.broken, Breach{q.Name, p.depth, evidence.Because})
+			p.broken = append(p.broken, Breach{q.Name, p.depth, slices.Concat(evidence.Because, w.assumptions(q))})
 		}
 	}
 	return p, nil
@@ -189,11 +189,21 @@ func (w *Walk) Take(ctx context.Context, offer Offer) error {
 // Random takes up to a number of random moves. It stops early where there is none, and at a move that breaks something.
 func (w *Walk) Random(ctx context.Context, moves int, random *rand.Rand) error {
 	var edges model.Edges
+	widenings := 0
 	for broken := len(w.here.broken); moves > 0 && len(w.here.broken) == broken; moves-- {
 		edges.Reset()
-		if err := errors.Join(ctx.Err(), w.module.Machine.Next(ctx, w.here.state, &edges)); err != nil || len(edges.Moves) == 0 {
+		if err := errors.Join(ctx.Err(), w.module.Machine.Next(ctx, w.here.state, &edges)); err != nil {
 			return err
 		}
+		if len(edges.Moves) == 0 {
+			wider := w.regrown(ctx)
+			if wider == nil || widenings == mostWidenings {
+				return ctx.Err()
+			}
+			*w, moves, widenings = *wider, moves+1, widenings+1
+			continue
+		}
+		widenings = 0
 		if err := w.Take(ctx, Offer{from: w.here, edge: edges.At(random.IntN(len(edges.Moves)))}); err != nil {
 			return err
 		}

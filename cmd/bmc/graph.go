@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"bmc/report"
 	"bmc/system/model"
@@ -17,7 +18,10 @@ import (
 // The largest picture that is drawn.
 const mostNodes, mostArrows = 500, 3000
 
-var errUnreadable = errors.New("the picture is too large")
+var (
+	errUnreadable = errors.New("the picture is too large")
+	errEffort     = errors.New("the states are too many to visit")
+)
 
 // graph writes the state graph, or its projection on some variables, for Graphviz.
 func (s *session) graph(ctx context.Context) error {
@@ -35,18 +39,16 @@ func (s *session) graph(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		var by []int
 		for _, name := range s.by {
 			if !slices.Contains(names, name) {
 				return fmt.Errorf("--by: there is no slot or variable %s%s", name,
 					cmp.Or(source.DidYouMean(name, names), "; choose from "+report.Abridged(names, 12)))
 			}
-			by = append(by, slices.Index(names, name))
 		}
-		p, err := drawStates(ctx, m, by)
+		p, err := s.drawWhole(ctx, m)
 		if errors.Is(err, errUnreadable) {
 			advice := "draw its projection on a few slots, as with --by " + strings.Join(names[:min(len(names), 2)], ",")
-			if by != nil {
+			if s.by != nil {
 				advice = "give --by fewer slots"
 			}
 			return fmt.Errorf("the graph has over %d nodes or %d arrows, more than anyone can read; %s", mostNodes, mostArrows, advice)
@@ -56,6 +58,34 @@ func (s *session) graph(ctx context.Context) error {
 		s.console.print(p.dot())
 		return nil
 	})
+}
+
+// drawWhole draws a model. If a bound that nobody stated cuts a step, it looks briefly for a scope where none does.
+func (s *session) drawWhole(ctx context.Context, m *model.Model) (*picture, error) {
+	const mostWidenings = 4
+	draw := func(ctx context.Context, m *model.Model) (*picture, error) {
+		if s.by == nil {
+			return drawStates(ctx, m, nil, 0)
+		}
+		return project(ctx, m, s.by, s.ceiling())
+	}
+	first, err := draw(ctx, m)
+	if err != nil || len(first.narrow) == 0 {
+		return first, err
+	}
+	brief, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for p, tries := first, 0; tries < mostWidenings && err == nil; tries++ {
+		if m, _ = m.Widening.Wider(p.narrow); m == nil { // one that is past a limit is as good as none
+			break
+		}
+		if p, err = draw(brief, m); err == nil && len(p.narrow) == 0 {
+			return p, nil
+		}
+	}
+	s.console.complain(fmt.Errorf("the graph ends at the module's unstated bound on %s; --scope sets it", strings.Join(first.narrow, ", ")))
+	s.conclude(report.Open)
+	return first, nil
 }
 
 func keyOf(state model.State) string {
@@ -92,22 +122,38 @@ func explore(ctx context.Context, machine model.Machine, visit func(initial bool
 	return nil
 }
 
-// violations lists the questions that one state can break.
-func violations(m *model.Model) []*model.Question {
-	return slices.DeleteFunc(slices.Clone(m.Questions), func(q *model.Question) bool {
-		return q.Modality != model.Never || q.Role.Incidental() || q.Test == nil
-	})
+// mark is a question whose goal is marked in a picture. That of a cut may be for an unstated bound.
+type mark struct {
+	*model.Question
+	narrow string
+}
+
+func marked(m *model.Model) (marks []mark) {
+	for _, q := range m.Questions {
+		if q.Modality == model.Never && q.Test != nil && (!q.Role.Incidental() || q.Role == model.Gap || q.Role == model.Cut) {
+			marks = append(marks, mark{Question: q})
+		}
+	}
+	for _, limit := range cmp.Or(m.Widening, &model.Widening{}).Runs {
+		if limit.Reached != nil && slices.ContainsFunc(m.Scope, func(s model.Setting) bool { return s.Name == limit.Bound && !s.Stated }) {
+			marks = append(marks, mark{limit.Reached, limit.Bound})
+		}
+	}
+	return marks
 }
 
 // drawStates goes through all states. Those that agree on the variables in by, if there are any, share a node.
-func drawStates(ctx context.Context, m *model.Model, by []int) (*picture, error) {
-	p, nodes, questions := &picture{projected: by != nil}, map[string]*node{}, violations(m)
+// Past an effort, which counts the values that it has looked at, it gives up; 0 is no limit.
+func drawStates(ctx context.Context, m *model.Model, by []string, effort int) (*picture, error) {
+	p, nodes, questions := &picture{projected: by != nil}, map[string]*node{}, marked(m)
+	spent := 0
 	nodeOf := func(state model.State) *node {
 		var lines []string
 		variables := m.Machine.Describe(state)
-		for i := range variables {
-			if by == nil || slices.Contains(by, i) {
-				lines = append(lines, variables[i].Name+" = "+cmp.Or(variables[i].Value.Text, "vacant"))
+		spent += len(variables)
+		for _, variable := range variables {
+			if by == nil || slices.Contains(by, variable.Name) {
+				lines = append(lines, variable.Name+" = "+cmp.Or(variable.Value.Text, "vacant"))
 			}
 		}
 		key := strings.Join(lines, "\n")
@@ -122,14 +168,11 @@ func drawStates(ctx context.Context, m *model.Model, by []int) (*picture, error)
 	return p, explore(ctx, m.Machine, func(initial bool, state model.State, edges *model.Edges) (bool, error) {
 		from := nodeOf(state)
 		from.initial, from.deadEnd = from.initial || initial, from.deadEnd || len(edges.Moves)+len(edges.Gaps) == 0
-		for _, move := range edges.Gaps {
-			from.gaps = including(from.gaps, m.Moves[move])
-		}
 		for _, q := range questions {
-			if broken, err := q.Test(ctx, state); err != nil {
+			if met, err := q.Test(ctx, state); err != nil {
 				return false, err
-			} else if broken {
-				from.breaks = including(from.breaks, q.Name)
+			} else if met {
+				p.mark(from, q)
 			}
 		}
 		for i := range edges.Moves {
@@ -138,6 +181,8 @@ func drawStates(ctx context.Context, m *model.Model, by []int) (*picture, error)
 			}
 			if !p.readable() {
 				return false, errUnreadable
+			} else if effort > 0 && spent > effort {
+				return false, errEffort
 			}
 		}
 		return true, nil

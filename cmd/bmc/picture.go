@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bmc/report"
+	"bmc/system/model"
 	"bmc/system/source"
 )
 
@@ -14,15 +15,17 @@ type picture struct {
 	projected bool
 	nodes     []*node
 	arrows    []*arrow
+	// narrow names the unstated bounds that cut some step.
+	narrow []string
 }
 
 type node struct {
 	number int
 	// lines has one for each variable, the same ones in every node.
-	lines            []string
-	initial, deadEnd bool
-	breaks, gaps     []string
-	out              map[*node]*arrow
+	lines                 []string
+	initial, deadEnd, cut bool
+	breaks, gaps          []string
+	out                   map[*node]*arrow
 }
 
 type arrow struct {
@@ -43,6 +46,20 @@ func (p *picture) join(from, to *node, move int, label func() string) {
 	}
 	if a := from.out[to]; !a.moves[move] {
 		a.moves[move], a.labels = true, including(a.labels, label())
+	}
+}
+
+// mark notes that a state of a node has a question's goal.
+func (p *picture) mark(n *node, q mark) {
+	switch {
+	case q.narrow != "":
+		n.cut, p.narrow = true, including(p.narrow, q.narrow)
+	case q.Role == model.Gap:
+		n.gaps = including(n.gaps, q.Name)
+	case q.Role == model.Cut:
+		n.cut = true
+	default:
+		n.breaks = including(n.breaks, q.Name)
 	}
 }
 
@@ -81,7 +98,9 @@ func (p *picture) dot() string {
 		if len(n.gaps) > 0 {
 			lines = append(lines, some+"gap "+report.Abridged(n.gaps, 4))
 		}
-		if n.deadEnd {
+		if n.cut {
+			lines = append(lines, some+"a step leaves the scope")
+		} else if n.deadEnd {
 			lines, style = append(lines, some+"dead end"), style+", peripheries=2"
 		}
 		if len(n.breaks) > 0 {

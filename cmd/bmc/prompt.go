@@ -242,7 +242,11 @@ func (st *stepper) listOffers(ctx context.Context, most int) (err error) {
 	if st.offers, gaps, err = st.walk.Offers(ctx); err != nil {
 		return err
 	}
-	if len(st.offers)+len(gaps) == 0 {
+	narrow, err := st.walk.Narrow(ctx)
+	if err != nil {
+		return err
+	}
+	if len(st.offers)+len(gaps)+len(narrow) == 0 {
 		st.console.say("a dead end: no move is on offer")
 		return nil
 	}
@@ -256,6 +260,9 @@ func (st *stepper) listOffers(ctx context.Context, most int) (err error) {
 	}
 	if len(shown) < len(st.offers) {
 		st.console.say("  and %d more, which moves lists", len(st.offers)-len(shown))
+	}
+	if len(narrow) > 0 {
+		st.console.say("  and perhaps moves that need more room in %s, which you can type", strings.Join(narrow, ", "))
 	}
 	if len(gaps) > 0 {
 		st.console.say("  gaps, with no next state: %s", report.Abridged(gaps, 8))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,11 +78,12 @@ func (s *session) tellWalk(ctx context.Context, walk *bmc.Walk, err error) error
 		return nil
 	}
 	ending := ""
-	if offers, gaps, err := walk.Offers(ctx); err != nil {
-		return err
-	} else if len(offers)+len(gaps) == 0 {
+	narrow, unknown := walk.Narrow(ctx)
+	if offers, gaps, err := walk.Offers(ctx); err != nil || unknown != nil {
+		return cmp.Or(err, unknown)
+	} else if len(offers)+len(gaps)+len(narrow) == 0 {
 		ending = ", to a dead end"
-	} else if len(offers) == 0 {
+	} else if len(offers) == 0 && len(gaps) > 0 {
 		ending = ", to the gap " + report.Abridged(gaps, 5)
 	}
 	s.console.say("%s taken%s", english.Plural(walk.Len(), "move", ""), ending)
