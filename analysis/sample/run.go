@@ -124,6 +124,9 @@ func (w *Walker) Step(last Tier, draws int, scores []int) int {
 // Len is the number of moves in the run.
 func (w *Walker) Len() int { return len(w.steps) }
 
+// Move is the i-th move of the run.
+func (w *Walker) Move(i int) int { return int(w.steps[i].move) }
+
 // Rewind takes back all but the first so many moves.
 func (w *Walker) Rewind(moves int) {
 	if moves >= len(w.steps) {
