@@ -3,7 +3,6 @@ package specs_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bmc/engine/portfolio"
+	"bmc/engine/widening"
 	"bmc/frontend"
 	"bmc/system/model"
 )
@@ -18,25 +18,31 @@ import (
 // answers has, by question, a verdict and the length of its witness if it has one.
 type answers map[string]string
 
-// check answers the questions of one module that a filter accepts. A relative path starts from hierdir.
-func check(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) *portfolio.Result {
+// checkWith answers the questions of one module that a filter accepts.
+func checkWith(t *testing.T, kind portfolio.Kind, path string, options frontend.Options, wanted func(*model.Question) bool) *portfolio.Result {
 	t.Helper()
-	if !filepath.IsAbs(path) {
-		path = filepath.Join("hierdir", path)
-	}
-	models, err := frontend.Load(path, frontend.Options{Module: module, Scope: scope})
+	models, err := frontend.Load(path, options)
 	require.NoError(t, err)
 	require.Len(t, models, 1)
 	questions := slices.DeleteFunc(slices.Clone(models[0].Questions), func(q *model.Question) bool { return !wanted(q) })
-	result, err := portfolio.Check(t.Context(), models[0], questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
+	result, err := widening.Check(t.Context(), models[0], questions, portfolio.Options{Engine: kind, Bound: model.Unbounded, Solver: "z3"})
 	require.NoError(t, err)
 	return result
 }
 
+func check(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) *portfolio.Result {
+	t.Helper()
+	return checkWith(t, kind, path, frontend.Options{Module: module, Scope: scope}, wanted)
+}
+
 func ask(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*model.Question) bool, scope ...string) answers {
 	t.Helper()
+	return summarise(check(t, kind, path, module, wanted, scope...))
+}
+
+func summarise(result *portfolio.Result) answers {
 	got := answers{}
-	for _, answer := range check(t, kind, path, module, wanted, scope...).Answers {
+	for _, answer := range result.Answers {
 		got[answer.Question.Name] = answer.Verdict.String()
 		if answer.Witness != nil {
 			got[answer.Question.Name] += fmt.Sprint(" in ", len(answer.Witness.Steps))
@@ -47,78 +53,25 @@ func ask(t *testing.T, kind portfolio.Kind, path, module string, wanted func(*mo
 
 func (a answers) has(q *model.Question) bool { return a[q.Name] != "" }
 
-func isProperty(q *model.Question) bool { return q.Role == model.Property }
-
-func TestRaces(t *testing.T) {
-	for _, race := range []struct{ file, module, atomic, deadlock string }{
-		{"race.spec", "Race", "holds", "holds"},
-		{"unix.spec", "Unix", "fails in 5", "holds"},
-		{"unix.spec", "UnixLink", "fails in 4", "holds"},
-		{"unix.spec", "UnixLift", "fails in 5", "holds"},
-		{"coupling.spec", "Coupling", "holds", "holds"},
-		{"coupling.spec", "CouplingLink", "fails in 7", "holds"},
-		{"coupling.spec", "CouplingLift", "holds", "holds"},
-		{"coupling.spec", "Rewalk", "holds", "fails in 3"},
-		{"levels.spec", "Levels", "holds", "holds"},
-		{"levels.spec", "LevelsLink", "fails in 7", "holds"},
-		{"levels.spec", "LevelsLift", "fails in 10", "holds"},
-		{"levels.spec", "Repaired", "holds", "holds"},
-		{"levels.spec", "RepairedLink", "holds", "holds"},
-		{"levels.spec", "RepairedLift", "holds", "holds"},
-		{"levels.spec", "OnlyWaiting", "fails in 7", "holds"},
-		{"levels.spec", "OnlyCrossing", "fails in 10", "holds"},
-	} {
-		t.Run(race.module, func(t *testing.T) {
-			t.Parallel()
-			// A cut would hide runs, and could make a protocol look right.
-			want := answers{"atomic": race.atomic, "deadlock": race.deadlock, "scope-exceeded": "holds"}
-			assert.Equal(t, want, ask(t, portfolio.Explicit, race.file, race.module, want.has))
-		})
-	}
-}
-
-func TestEveryQuestionOfTheDirectoriesHolds(t *testing.T) {
-	links := answers{"throughLink": "holds in 2", "linkLoop": "holds in 1"}
-	for _, directory := range []struct {
-		file, module string
-		scope        []string
-		some         answers
+// The comments in race.spec give its verdicts. Its guide also counts the moves of each failure.
+func TestRacesFailAsSoonAsTheGuideSays(t *testing.T) {
+	for _, race := range []struct {
+		module, scenario, question string
+		moves                      int
 	}{
-		{"flat.spec", "Flat", []string{"SEQ=1"}, links},
-		{"small.spec", "SmallFlat", nil, links},
-		{"small.spec", "SmallTree", nil, links},
-		{"small.spec", "SmallBoth", nil, answers{
-			"sameTree": "holds", "sameLookup": "holds", "emptyPath": "holds in 0", "emptyLink": "holds in 1",
-			"upFromMissing": "holds in 0", "upFromFile": "holds in 1", "upFromRoot": "holds in 0",
-		}},
+		{"Unix", "lecture", "implements.Atomic", 5},
+		{"Unix", "link", "implements.Atomic", 4},
+		{"Unix", "lift", "implements.Atomic", 5},
+		{"Coupling", "link", "implements.Atomic", 7},
+		{"Levels", "link", "implements.Atomic", 7},
+		{"Levels", "lift", "implements.Atomic", 10},
+		{"Rewalk", "lecture", "deadlock", 3},
 	} {
-		t.Run(directory.module, func(t *testing.T) {
+		t.Run(race.module+" "+race.scenario, func(t *testing.T) {
 			t.Parallel()
-			got := ask(t, portfolio.Explicit, directory.file, directory.module, isProperty, directory.scope...)
-			assert.Subset(t, got, directory.some)
-			for name, answer := range got {
-				assert.Regexp(t, "^holds", answer, name)
-			}
-		})
-	}
-}
-
-func TestTheSolverGivesTheSameAnswers(t *testing.T) {
-	for _, example := range []struct {
-		file, module string
-		want         answers
-	}{
-		{"flat.spec", "Flat", answers{"rooted": "holds", "dotless": "holds", "connected": "holds", "linkLoop": "holds in 1"}},
-		{"tree.spec", "Tree", answers{"oneName": "holds", "attached": "holds", "terminates.Under": "holds"}},
-		{"both.spec", "Both", answers{"sameTree": "holds", "sameLookup": "holds", "upFromFile": "holds in 1"}},
-		{"unix.spec", "Unix", answers{"atomic": "fails in 5"}},
-		{"coupling.spec", "Coupling", answers{"atomic": "holds"}},
-		{"coupling.spec", "CouplingLink", answers{"atomic": "fails in 7"}},
-		{"coupling.spec", "Rewalk", answers{"deadlock": "fails in 3"}},
-	} {
-		t.Run(example.module, func(t *testing.T) {
-			t.Parallel()
-			assert.Equal(t, example.want, ask(t, portfolio.Symbolic, example.file, example.module, example.want.has))
+			options := frontend.Options{Module: race.module, Set: []string{"scenario=" + race.scenario}}
+			want := answers{race.question: fmt.Sprint("fails in ", race.moves)}
+			assert.Equal(t, want, summarise(checkWith(t, portfolio.Explicit, "hierdir/race.spec", options, want.has)))
 		})
 	}
 }

@@ -3,8 +3,11 @@
 % The idea is the first specification of lecture 10 of MIT's 6.826 (Eric Brewer, 1991). That one lets a caller
 % name an entry ".", can resolve one path in two ways, and never returns from a link to itself. This one
 % refuses such names, reads a path from left to right, and follows only so many links.
+%
+% run: --only rooted --only dotless --only connected
+% run: --engine explicit --scope SEQ=1
 
-MODULE Flat[File] =
+MODULE Flat [File] EXPORT Create, Rename, Lookup =
 
 TYPE
   Name   = STRING
@@ -20,7 +23,7 @@ CONST
 
 VAR table: Path -> Node := {Path{} -> nil}
 
-SCOPE File = 1
+SCOPE File = 1, STRING = {"a", "b"}, SEQ = 2, DEPTH = 8
 
 FUNC IsFolder(path) -> Bool = table!path /\ table(path) IS Folder
 
@@ -71,8 +74,6 @@ APROC Rename(old: Path, new: Path) RAISES failure =
             table := table{to + below -> table(from + below)}{from + below -> }
           OD
     END
-
-STEPS Create, Rename
 
 % Together these say that the keys form a tree. No step breaks them from any state where all three hold.
 INVARIANT rooted:    IsFolder({})

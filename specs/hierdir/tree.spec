@@ -3,81 +3,94 @@
 %
 % The idea is the second specification of lecture 10 of MIT's 6.826 (Eric Brewer, 1991), which has only the
 % lookup. Create and Rename are added here, and must keep the dots right.
+%
+% run: --engine explicit --module Tree
+% run: --engine explicit --module Dotted --only implements.Flat
+% expect implements.Flat fails
+% run: --engine explicit --module Empty --only implements.Flat
+% expect implements.Flat fails
 
 INCLUDE "flat.spec"
 
-% Flat supplies the types and the limit on links. Its table stays empty here, and comes to life in both.spec.
-MODULE Tree EXTENDS Flat =
+MODULE Tree [File] IMPLEMENTS Flat EXPORT Create, Rename, Lookup =
 
 TYPE
+  Name  = STRING
+  Path  = SEQ[Name]
+  Link  = Path
+  Node  = UNION[File, Link, NULL]     % what callers see of an entry: a directory is nil
   Dir   = REF[Name -> Entry]
   Entry = UNION[File, Link, Dir]
 
+CONST
+  dots:    SET[Name] := {".", ".."}
+  targets: SET[Link] := {{"a"}}       % the links that callers make; each one more multiplies the states
+
 VAR root: Dir := (Name -> Entry){"." -> root}.new      % the root has no ".."
 
-SCOPE REF = 3
+SCOPE File = 1, STRING = {"a", "b"}, SEQ = 2, REF = 3, DEPTH = 8
 
-% What a path leads to. A directory answers only for a name, so the empty path leads nowhere.
-FUNC Search(path, hops) -> Entry RAISES failure =
+% What a path leads to, across so many links at most. A directory answers only for a name, so the empty path
+% leads nowhere.
+FUNC Search(path, hops: 0 .. 2) -> Entry RAISES failure =
   VAR here: Entry := root, rest := path |
     DO rest # {} /\ here IS Dir /\ here^!(rest.head) => here := here^(rest.head); rest := rest.tail OD;
-    BEGIN
-          here IS Link /\ hops > 0                => RET Search(here + rest, hops - 1)
+    IF    here IS Link /\ hops > 0                => RET Search(here + rest, hops - 1)
       [*] here IS Link \/ rest # {} \/ path = {}  => RAISE failure
       [*] RET here
-    END
+    FI
 
-FUNC TreeLookup(path) -> Entry RAISES failure = Search(path, maxHops)
+FUNC Shown(entry) -> Node = entry IS Dir => RET nil [*] RET entry
+
+FUNC Lookup(path) -> Node RAISES failure = Shown(Search(path, 2))
 
 % The directory that holds, or would hold, a path's last name. Asking for its "." makes sure that it is one.
 FUNC Parent(path) -> Dir RAISES failure =
       path = {} \/ path.last IN dots => RAISE failure
-  [*] RET TreeLookup(path.reml ++ ".")
+  [*] RET Search(path.reml ++ ".", 2)
 
 % Whether a directory is `top` or lies below it. It would not return if ".." led round in a circle, so
 % terminates.Under says that it never does.
 FUNC Under(dir, top: Dir) -> Bool = dir = top \/ dir^!".." /\ Under(dir^(".."), top)
 
-APROC TreeCreate(path, node) RAISES failure =
+APROC Create(path, node) RAISES failure =
   VAR parent := Parent(path), name := path.last |
-    BEGIN
-          parent^!name   => RAISE failure
-      [*] node IS File   => VAR file: File := node | parent^[name] := file
-      [*] node IS Link   => VAR link: Link := node | parent^[name] := link
-      [*] VAR dir: Dir := (Name -> Entry){"." -> dir, ".." -> parent}.new | parent^[name] := dir
-    END
+    IF    parent^!name => RAISE failure
+      [*] node # nil   => parent^(name) := node
+      [*] VAR dir: Dir := (Name -> Entry){"." -> dir, ".." -> parent}.new | parent^(name) := dir
+    FI
 
 % One entry moves, however much lies below it. A directory learns its new parent, and may not move into itself.
-APROC TreeRename(old: Path, new: Path) RAISES failure =
+APROC Rename(old: Path, new: Path) RAISES failure =
   VAR from := Parent(old), to := Parent(new) |
-    BEGIN
-          ~from^!(old.last) \/ to^!(new.last) => RAISE failure
+    IF    ~from^!(old.last) \/ to^!(new.last) => RAISE failure
       [*] VAR entry := from^(old.last) |
-            BEGIN
-                  entry IS Dir /\ Under(to, entry) => RAISE failure
-              [*] entry IS Dir                     => VAR dir: Dir := entry | dir^[".."] := to
+            IF    entry IS Dir /\ Under(to, entry) => RAISE failure
+              [*] entry IS Dir                     => VAR dir: Dir := entry | dir^("..") := to
               [*] SKIP
-            END;
+            FI;
             from^ := from^{old.last -> };
-            to^[new.last] := entry
-    END
+            to^(new.last) := entry
+    FI
 
-STEPS TreeCreate, TreeRename
+% The table treats ".." as spelling and gives the root for the empty path, so callers keep to other paths.
+FUNC Agreed(path) -> Bool = path # {} /\ ~(".." IN path.asSet)
+
+STEPS Create(path, node) WHERE Agreed(path) /\ (node IS Link ==> node IN targets),
+      Rename(old, new)   WHERE Agreed(old) /\ Agreed(new),
+      Lookup(path)       WHERE Agreed(path)
 
 % Whether a name, other than a dot, stands for a directory.
 FUNC IsChild(dir, name) -> Bool = ~(name IN dots) /\ dir^!name /\ dir^(name) IS Dir
 
-INVARIANT dotIsSelf:      dir^!"." /\ dir^(".") = dir
-INVARIANT onlyRootOrphan: dir^!".." = (dir # root)
-INVARIANT childKnowsParent:  IsChild(dir, name) ==> dir^(name)^("..") = dir
-INVARIANT parentKnowsChild:
-  dir # root ==> (EXISTS name | IsChild(dir^(".."), name) /\ dir^("..")^(name) = dir)
+INVARIANT dotIsSelf:        dir^!"." /\ dir^(".") = dir
+INVARIANT onlyRootOrphan:   dir^!".." = (dir # root)
+INVARIANT childKnowsParent: IsChild(dir, name) ==> dir^(name)^("..") = dir
 INVARIANT oneName:  IsChild(dir, name) /\ IsChild(dir, name') /\ dir^(name) = dir^(name') ==> name = name'
 INVARIANT attached: Under(dir, root)
 
-% Flat's two questions, put to the tree.
-POSSIBLE throughLink:
-  (EXISTS name, name' | root^!name /\ root^!name' /\ root^(name) = Link{name'} /\ TreeLookup({name}) IS File)
-POSSIBLE linkLoop: (EXISTS name | root^!name /\ root^(name) = Link{name})
-
 END Tree
+
+% Neither restriction can go.
+MODULE Dotted EXTENDS Tree = FUNC Agreed(path) -> Bool = path # {}               END Dotted
+MODULE Empty  EXTENDS Tree = FUNC Agreed(path) -> Bool = ~(".." IN path.asSet)   END Empty
