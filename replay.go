@@ -9,7 +9,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
+	"bmc/certify"
+	"bmc/engine/portfolio"
+	"bmc/internal/memory"
 	"bmc/system/model"
 )
 
@@ -146,12 +150,37 @@ func (m *Model) Replay(ctx context.Context, witness Witness) (*Walk, Verdict, er
 			path.Edges[p.depth-1] = model.Edge{Move: p.move, To: p.state}
 		}
 	}
-	met, err := q.Test(ctx, w.here.state)
-	if err != nil {
-		return w, Unknown, err
+	if q.Finish != nil && len(path.Edges) > 0 {
+		path.Edges = path.Edges[:len(path.Edges)-1]
 	}
-	if slices.ContainsFunc(w.here.broken, func(b Breach) bool { return b.Name == q.Name }) || met == (q.Modality <= model.Possible) {
-		return w, q.Verdict(true), nil
+	switch {
+	case slices.ContainsFunc(w.here.broken, func(b Breach) bool { return b.Name == q.Name }):
+	case path.Loop < model.NoLoop || certify.Confirm(ctx, w.module.Machine, q, path) != nil:
+		return w, Unknown, ctx.Err()
+	case q.Modality == model.Live:
+		verdict, err := w.stuck(ctx, q)
+		return w, verdict, err
 	}
-	return w, Unknown, ctx.Err()
+	return w, q.Verdict(true), nil
+}
+
+// onward is a Machine that starts in another state.
+type onward struct {
+	model.Machine
+	start model.State
+}
+
+func (o onward) Initial(_ context.Context, yield func(model.State) bool) error {
+	yield(o.start)
+	return nil
+}
+
+// stuck searches for a Live question's goal from here, and returns what that shows of the question.
+func (w *Walk) stuck(ctx context.Context, q *model.Question) (Verdict, error) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	reach := []*model.Question{{Name: q.Name, Modality: model.Possible, Test: q.Test}}
+	result, err := portfolio.Check(ctx, &model.Model{Machine: onward{w.module.Machine, w.here.state}, Questions: reach}, reach,
+		portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded, Memory: memory.Ceiling()})
+	return map[Verdict]Verdict{Holds: Unknown, Fails: Fails, Unknown: Bounded}[result.Answers[0].Verdict], err
 }

@@ -211,7 +211,7 @@ func (c *Check) tally() string {
 		caveats = append(caveats, suspicion)
 	}
 	if c.uncounted() {
-		caveats = append(caveats, "the states were not counted")
+		caveats = append(caveats, strings.TrimSuffix("the states were not counted: "+c.Result.Uncounted, ": "))
 	}
 	if len(caveats) > 0 {
 		text += ", but " + strings.Join(caveats, ", and ")

@@ -34,7 +34,7 @@ func TestVerdictsAboutEverySize(t *testing.T) {
 	} {
 		answer.Extent = &model.Extent{Type: "site", Members: 3}
 		assert.Equal(t, want, checked(slots, answer).Verdict(answer))
-		assert.Contains(t, jsonOf(t, checked(slots, answer)), `"extent":{"type":"site","members":3}`)
+		assert.Contains(t, jsonOf(t, checked(slots, answer)), `"extent":{"type":"site","members":3,"loose":false}`)
 	}
 }
 

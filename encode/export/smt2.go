@@ -41,11 +41,9 @@ func writeUnrolling(ctx context.Context, w io.Writer, m *model.Model, q *model.Q
 // refined encodes a question, given by its index, ever more closely until that is exact. It returns no System if
 // the model's own encoding is.
 func refined(ctx context.Context, m *model.Model, question int) (system *model.System, targets []target, err error) {
-	for err == nil && m.Refine != nil {
-		if m, err = m.Refine(); m == nil {
-			break
-		}
+	_, err = m.Refined(func(m *model.Model) (_ bool, err error) {
 		system, targets, err = build(ctx, m, slices.Concat(m.Questions, m.OnRequest)[question])
-	}
+		return false, err
+	})
 	return system, targets, err
 }
