@@ -73,3 +73,26 @@ func (t *Tally) count(set Set, f Function) *big.Int {
 	t.below[key] = sum
 	return sum
 }
+
+// Mark is a moment in the life of a Space.
+type Mark int
+
+// Mark is the present moment.
+func (s *Space) Mark() Mark { return Mark(len(s.sets.words)) }
+
+// Largest is about the number of states in the largest set made since a moment.
+func (s *Space) Largest(since Mark) (largest float64) {
+	sizes := make([]float64, len(s.sets.words)/header)
+	sizes[Full/header] = 1
+	for n := Full + header; int(n) < len(s.sets.words); {
+		_, children := s.sets.open(n)
+		for _, child := range children {
+			sizes[n/header] += sizes[child/header]
+		}
+		if Mark(n) >= since {
+			largest = max(largest, sizes[n/header])
+		}
+		n += Set(header + len(children))
+	}
+	return largest
+}

@@ -115,33 +115,42 @@ func (r *Rules) assign(variable *term.Term, value uint64) *term.Rewriter {
 	})
 }
 
-// freeIn lists the variables under a term that are no slots.
-func (r *Rules) freeIn(t *term.Term) []*term.Term {
-	free, known := r.free[t]
-	if known {
-		return free
-	}
-	if t.ID >= r.paid {
-		r.memory.take(termBytes * (t.ID + 1 - r.paid))
-		r.paid = t.ID + 1
-	}
-	if _, isSlot := r.roles[t]; t.Op == term.OpVar && !isSlot {
-		free = []*term.Term{t}
-	}
-	for _, arg := range t.Args {
-		more := r.freeIn(arg)
-		if len(more) > len(free) {
-			free, more = more, free
-		}
-		if slices.ContainsFunc(more, func(v *term.Term) bool { _, has := slices.BinarySearchFunc(free, v, byID); return !has }) {
-			free = slices.Concat(free, more)
-			slices.SortFunc(free, byID)
-			r.memory.take(8 * len(free))
-			free = slices.Compact(free)
-		}
-	}
-	r.free[t] = free
-	return free
+// leaves are the variables under a term, each list in order.
+type leaves struct {
+	free  []*term.Term // those that are no slots
+	slots []int
 }
 
-func byID(a, b *term.Term) int { return a.ID - b.ID }
+func (r *Rules) freeIn(t *term.Term) []*term.Term { return r.under(t).free }
+
+func (r *Rules) under(t *term.Term) *leaves {
+	if missing := t.ID + 1 - len(r.leaves); missing > 0 {
+		r.Meter.take(termBytes * missing)
+		r.leaves = append(r.leaves, make([]*leaves, missing)...)
+	}
+	if known := r.leaves[t.ID]; known != nil {
+		return known
+	}
+	found := &leaves{}
+	if role, isSlot := r.roles[t]; isSlot {
+		found.slots = []int{role.slot}
+	} else if t.Op == term.OpVar {
+		found.free = []*term.Term{t}
+	}
+	for _, arg := range t.Args {
+		found.free, found.slots = append(found.free, r.under(arg).free...), append(found.slots, r.under(arg).slots...)
+	}
+	r.Meter.Spend(1 + len(found.slots)/16)
+	slices.SortFunc(found.free, func(a, b *term.Term) int { return a.ID - b.ID })
+	slices.Sort(found.slots)
+	found.free, found.slots = slices.Compact(found.free), slices.Compact(found.slots)
+	if same := slices.IndexFunc(t.Args, func(arg *term.Term) bool {
+		return len(r.under(arg).free) == len(found.free) && len(r.under(arg).slots) == len(found.slots)
+	}); same >= 0 {
+		found = r.under(t.Args[same])
+	} else {
+		r.Meter.take(8 * (cap(found.free) + cap(found.slots)))
+	}
+	r.leaves[t.ID] = found
+	return found
+}

@@ -2,7 +2,6 @@ package mdd
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -54,25 +53,29 @@ type ties struct {
 
 func (r *Rules) ties() *ties {
 	t := &ties{of: make([][]int, len(r.now)), meter: r.Meter}
-	known := map[string]int{}
+	known := map[uint64]bool{}
 	add := func(group []int) {
 		if len(group) < 2 {
 			return
 		}
-		key := fmt.Sprint(group)
-		if _, ok := known[key]; ok {
+		r.Meter.Spend(1 + len(group)/16)
+		key := uint64(0)
+		for _, slot := range group {
+			key = (key>>32 ^ key + uint64(slot) + 1) * golden
+		}
+		if known[key] {
 			return
 		}
-		known[key] = len(t.groups)
+		known[key] = true
 		for _, slot := range group {
 			t.of[slot] = append(t.of[slot], len(t.groups))
 		}
 		t.groups, t.weights = append(t.groups, group), append(t.weights, 1)
 	}
 	for _, event := range r.Events {
-		add(r.support(event.step))
+		add(r.under(event.step).slots)
 		for _, part := range r.terms.Conjuncts(event.step) {
-			add(r.support(part))
+			add(r.under(part).slots)
 		}
 	}
 	return t

@@ -29,13 +29,11 @@ type Rules struct {
 
 	Meter *Meter
 
-	memory    account
 	terms     *term.Builder
-	paid      int // for so many terms
 	importer  *term.Rewriter
 	now, next []*term.Term // each slot before and after a step
 	roles     map[*term.Term]role
-	free      map[*term.Term][]*term.Term
+	leaves    []*leaves // by term
 	closed    map[*term.Term]*term.Term
 }
 
@@ -57,8 +55,8 @@ type Event struct {
 
 // NewRules splits a System's moves. Like the operations of a Space, it runs within a Try.
 func NewRules(system *flat.System, meter *Meter) *Rules {
-	r := &Rules{System: system, Meter: meter, memory: account{meter: meter}, terms: term.NewBuilder(),
-		roles: map[*term.Term]role{}, free: map[*term.Term][]*term.Term{}, closed: map[*term.Term]*term.Term{}}
+	r := &Rules{System: system, Meter: meter, terms: term.NewBuilder(),
+		roles: map[*term.Term]role{}, closed: map[*term.Term]*term.Term{}}
 	r.importer = term.NewRewriter(r.terms, func(t *term.Term) *term.Term {
 		if t.Op != term.OpVar {
 			return nil
@@ -153,14 +151,4 @@ func (r *Rules) split(event Event, guard *term.Term, updates []model.Update, cas
 	if event.step, event.guard = r.exists(event.open), r.exists(guard); !event.step.IsFalse() {
 		r.Events = append(r.Events, event)
 	}
-}
-
-// support lists the slots under a term, in order.
-func (r *Rules) support(t *term.Term) []int {
-	var slots []int
-	for _, variable := range term.Vars(t) {
-		slots = append(slots, r.roles[variable].slot)
-	}
-	slices.Sort(slots)
-	return slices.Compact(slots)
 }

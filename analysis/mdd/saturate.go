@@ -1,5 +1,7 @@
 package mdd
 
+import "slices"
+
 // Steps takes sets of states along some relations.
 //
 // Reach is saturation (Ciardo, Lüttgen and Siminiceanu), held within a set as by Zhao and Ciardo. A relation leaves
@@ -10,7 +12,7 @@ package mdd
 type Steps struct {
 	space     *Space
 	relations []Relation
-	// arcs has, for each level and value, what the relations with their top there can do.
+	// arcs has, for each level and value, what the relations with their top there can do, those that keep the value first.
 	arcs  [][][]Arc
 	cache Cache
 	logs  map[[3]uint32][]growth
@@ -37,6 +39,11 @@ func (s *Space) Steps(relations []Relation) *Steps {
 			for to, rest := range s.Arcs(r, level, from) {
 				t.add(&t.arcs[level][from], Arc{to, rest})
 			}
+		}
+	}
+	for _, values := range t.arcs {
+		for from, arcs := range values {
+			slices.SortStableFunc(arcs, func(a, b Arc) int { return (a.To ^ from) - (b.To ^ from) })
 		}
 	}
 	return t
@@ -131,6 +138,9 @@ func (t *Steps) saturate(set Set, r Relation, within Set, log *[]growth) *Row[Se
 			from := lowest(round)
 			pending &^= 1 << from
 			for _, a := range arcs[from] {
+				if a.To != from && pending>>from&1 == 1 {
+					break // what is below a value is passed on only once it has stopped growing by itself
+				}
 				if grow(from, row.children[from], a.To, a.Rest, true) {
 					pending |= 1 << a.To
 				}
