@@ -23,7 +23,7 @@ var (
 const mostFair = 6
 
 // provers are the methods that could settle a question before bounded search has had to.
-var provers = []string{"invariants", "lemmas", "induction", "k-induction", "ic3", "run-length", "parallel-bmc"}
+var provers = []string{"state-equation", "invariants", "lemmas", "induction", "k-induction", "ic3", "run-length", "parallel-bmc"}
 
 func check(t *testing.T, m *model.Model, questions []*model.Question, options portfolio.Options) []model.Answer {
 	t.Helper()
@@ -119,7 +119,7 @@ func TestIC3DecidesAlone(t *testing.T) {
 		"with help": nil, "plain": {"samples", "invariants", "symmetry", "cone"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			agree(t, 15, portfolio.Options{Bound: model.Unbounded, Without: append(off, "bmc", "lemmas", "induction", "k-induction", "parallel-bmc")}, safety)
+			agree(t, 15, portfolio.Options{Bound: model.Unbounded, Without: append(off, "bmc", "state-equation", "lemmas", "induction", "k-induction", "parallel-bmc")}, safety)
 		})
 	}
 }
