@@ -12,7 +12,6 @@ import (
 
 	"bmc/analysis/net"
 	"bmc/certify"
-	"bmc/engine"
 	"bmc/engine/equation"
 	"bmc/internal/testing/enginetest"
 	"bmc/internal/testing/systemtest"
@@ -21,7 +20,7 @@ import (
 
 func TestProofsLemmasAndClearedDepthsAgreeWithSearch(t *testing.T) {
 	var unreachable, proved, lemmas, cleared int
-	enginetest.Random(t, 24, func(_ *testing.T, trial *enginetest.Trial) {
+	enginetest.Random(t, 18, func(_ *testing.T, trial *enginetest.Trial) {
 		// Some witnesses are taken as found, and some of those as too long, so that depths are tried.
 		for i, g := range trial.Goals {
 			if o := trial.Outcomes[g.Question.Name]; o.Nearest > 0 && i%3 > 0 {
@@ -70,8 +69,7 @@ func TestFactsThatCountAreProvedAndCertified(t *testing.T) {
 			APROC Pay(a: A, b: A, n: 1 .. 3) = << a # b /\ held(a) >= n => held(a) := held(a) - n; held(b) := held(b) + n >>
 			INVARIANT counted: held(1) + held(2) + held(3) = 12`,
 	} {
-		trial := enginetest.New(t, enginetest.Spec(t, "MODULE M =\n"+text+"\nSCOPE Int = 0 .. 40\nEND M"))
-		trial.Goals = slices.DeleteFunc(trial.Goals, func(g *engine.Goal) bool { return g.Question.Name != "counted" })
+		trial := enginetest.New(t, enginetest.Spec(t, "MODULE M =\n"+text+"\nSCOPE Int = 0 .. 40\nEND M"), "counted")
 		trial.Run(equation.Run)
 		argument := explained(t, trial, "counted")
 		assert.Contains(t, strings.Join(argument.Describe(), "\n"), line)

@@ -110,7 +110,7 @@ func TestArgumentsAndInitialStatesAreChosenNotDrawn(t *testing.T) {
 		APROC Try(a: Code, b: Code) = << a = secret /\ b + opened = 4321 /\ opened < 3 => opened := opened + 1 >>
 		INVARIANT shut: opened < 3
 		SCOPE Int = 0 .. 200000
-		END Safe`))
+		END Safe`), "shut")
 	trial.Yields = 3
 	trial.Run(walks.Run)
 	assert.Equal(t, 3, trial.Outcomes["shut"].Best)

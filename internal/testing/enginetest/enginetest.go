@@ -39,14 +39,14 @@ type Outcome struct {
 	Searched bool
 }
 
-// New prepares a Trial of all of a model's questions.
-func New(t testing.TB, m *model.Model) *Trial {
+// New prepares a Trial of the named questions of a model, or of all.
+func New(t testing.TB, m *model.Model, only ...string) *Trial {
 	t.Helper()
 	s := systemtest.Of(t, m)
 	subject := engine.NewSubject(t.Context(), s.System, &engine.Config{Solvers: systemtest.Pool(t)})
 	trial := &Trial{Problem: engine.Problem{Subject: subject, Machine: m.Machine, Bound: model.Unbounded}, Model: m, Outcomes: map[string]*Outcome{}, t: t}
 	for i, q := range m.Questions {
-		if q.Goal != nil {
+		if q.Goal != nil && (only == nil || slices.Contains(only, q.Name)) {
 			g := &engine.Goal{Modality: q.Modality, Formula: s.Goal(t, i), Fair: q.Fair, Question: q}
 			trial.Goals = append(trial.Goals, g)
 			trial.Outcomes[q.Name] = &Outcome{Goal: g, Standing: engine.Standing{Open: true, Clear: -1, Best: -1}, Nearest: -1}
