@@ -164,14 +164,14 @@ func (m *Model) Replay(ctx context.Context, witness Witness) (*Walk, Verdict, er
 	return w, q.Verdict(true), nil
 }
 
-// onward is a Machine that starts in another state.
-type onward struct {
+// restarted is a Machine that starts in another state.
+type restarted struct {
 	model.Machine
 	start model.State
 }
 
-func (o onward) Initial(_ context.Context, yield func(model.State) bool) error {
-	yield(o.start)
+func (r restarted) Initial(_ context.Context, yield func(model.State) bool) error {
+	yield(r.start)
 	return nil
 }
 
@@ -180,7 +180,7 @@ func (w *Walk) stuck(ctx context.Context, q *model.Question) (Verdict, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	reach := []*model.Question{{Name: q.Name, Modality: model.Possible, Test: q.Test}}
-	result, err := portfolio.Check(ctx, &model.Model{Machine: onward{w.module.Machine, w.here.state}, Questions: reach}, reach,
+	result, err := portfolio.Check(ctx, &model.Model{Machine: restarted{w.module.Machine, w.here.state}, Questions: reach}, reach,
 		portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded, Memory: memory.Ceiling()})
 	return map[Verdict]Verdict{Holds: Unknown, Fails: Fails, Unknown: Bounded}[result.Answers[0].Verdict], err
 }

@@ -61,9 +61,11 @@ func (w *Walk) widened(ctx context.Context, bounds []string) *Walk {
 	return nil
 }
 
-// regrown returns the same run with more room in the bounds that are narrow here, or nil.
-func (w *Walk) regrown(ctx context.Context) *Walk {
-	bounds, _ := w.Narrow(ctx) // which names none if it fails
+// regrown returns the same run with more room in some bounds, or else in those that are narrow here. It may be nil.
+func (w *Walk) regrown(ctx context.Context, bounds ...string) *Walk {
+	if bounds == nil {
+		bounds, _ = w.Narrow(ctx) // which names none if it fails
+	}
 	wider := w.widened(ctx, bounds)
 	_, trace := w.Detail()
 	initial := map[string]string{}
@@ -74,6 +76,20 @@ func (w *Walk) regrown(ctx context.Context) *Walk {
 		return nil
 	}
 	return wider
+}
+
+// onward returns the model from here on with a goal to reach. It is widened by taking the same run in a wider scope.
+func (w *Walk) onward(ctx context.Context, goal string) (*model.Model, error) {
+	m, err := w.module.Inspector.Seek(ctx, goal, w.here.state)
+	if err == nil && m.Widening != nil {
+		m.Widening.Wider = func(bounds []string) (*model.Model, error) {
+			if wider := w.regrown(ctx, bounds...); wider != nil {
+				return wider.onward(ctx, goal)
+			}
+			return nil, nil
+		}
+	}
+	return m, err
 }
 
 // pursue is follow, in a wider scope where a move needs one.

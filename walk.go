@@ -256,7 +256,7 @@ func (w *Walk) Seek(ctx context.Context, goal string, options Options) (Answer, 
 	if err != nil {
 		return Answer{}, err
 	}
-	onward, err := w.module.Inspector.Seek(ctx, goal, w.here.state)
+	onward, err := w.onward(ctx, goal)
 	if err != nil {
 		return Answer{}, err
 	}
