@@ -37,9 +37,9 @@ type Withdrawal string
 func (w Withdrawal) Error() string { return string(w) }
 
 // GaveUp reports whether an error says only that some work was given up: it is a Withdrawal, the solver's "unknown",
-// or a limit on size.
+// a limit on size, or errors.ErrUnsupported.
 func GaveUp(err error) bool {
-	return errors.As(err, new(Withdrawal)) || errors.Is(err, solver.ErrUnknown) || errors.As(err, new(source.Diagnostics))
+	return errors.Is(err, errors.ErrUnsupported) || errors.As(err, new(Withdrawal)) || errors.Is(err, solver.ErrUnknown) || errors.As(err, new(source.Diagnostics))
 }
 
 // Problem is some goals in one model.

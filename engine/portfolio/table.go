@@ -6,6 +6,7 @@ import (
 
 	"bmc/engine"
 	"bmc/engine/bounded"
+	"bmc/engine/diagrams"
 	"bmc/engine/equation"
 	"bmc/engine/explicit"
 	"bmc/engine/houdini"
@@ -31,7 +32,8 @@ func Table() []Method {
 	return []Method{
 		// Name, engine, --engine, the questions it takes and its traits, share, patience, when it joins.
 		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost, 2, 300 * ms, Joins{0, 300 * ms, 0}},
-		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{0, 0, 50 * ms}},
+		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{5 * ms, 0, 50 * ms}},
+		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{20 * ms, 300 * ms, 200 * ms}},
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
 		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{30 * ms, 100 * ms, 0}},
 		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{50 * ms, 100 * ms, 1000 * ms}},
