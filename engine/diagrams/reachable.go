@@ -23,4 +23,3 @@ func (r *reachable) back() *mdd.Steps {
 	}
 	return r.backward
 }
-

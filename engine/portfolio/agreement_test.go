@@ -36,7 +36,9 @@ func check(t *testing.T, m *model.Model, questions []*model.Question, options po
 
 // agree compares the solver with explicit search on random models, for the questions that keep accepts.
 func agree(t *testing.T, models uint64, options portfolio.Options, keep func(*model.Question) bool) {
-	options.Engine = portfolio.Symbolic
+	if options.Engine = portfolio.Symbolic; testing.Short() {
+		models = 1 + models/15
+	}
 	for seed := *firstSeed; seed < *firstSeed+models**seeds; seed++ {
 		shape := randwrit.Shapes[seed%uint64(len(randwrit.Shapes))]
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
