@@ -27,7 +27,7 @@ const root = "../.."
 //   - nor do times, Z3's version, JSON's "method" and "seconds", and the [brackets] that end a verdict or summary.
 //
 // Which method wins a race must not matter, so the notes on the state space, which a quick proof forestalls, count only
-// with --count or an --engine. Show a proof or one trace of several with an --engine too.
+// with --count or an --engine. Show one trace of several with --engine explicit, and leave the lines of a proof out.
 //
 // Other "$ " lines are not run. An exit status of 2 or more fails the test, unless output is shown.
 func TestDocs(t *testing.T) {
