@@ -101,7 +101,9 @@ func allows(n *net.Net, t net.Transition) *term.Term {
 		}
 		return terms.And(terms.Truth(end < own.Value), terms.Is(value, end))
 	}
-	if slices.ContainsFunc(t.Needs, func(p net.Place) bool { return !net.HasPlaces(system, p.Slot) || p.Value >= system.Slots[p.Slot].Var.Value }) {
+	if slices.ContainsFunc(t.Needs, func(p net.Place) bool {
+		return !net.HasPlaces(system, p.Slot) || p.Value >= system.Slots[p.Slot].Var.Value
+	}) {
 		return terms.False
 	}
 	for _, flow := range t.Flows {

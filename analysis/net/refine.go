@@ -1,9 +1,6 @@
 package net
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Refinement is something that is true of every run, and that the state equation alone does not say. Any value of
 // each kind is true, so none has to be trusted.
@@ -77,7 +74,7 @@ func (s *set) around() (transitions []int) {
 	return slices.Compact(transitions)
 }
 
-// needs returns places of the set that a transition needs, and leaves some of which it surely leaves one marked.
+// needs returns a place of the set that a transition needs, or nil.
 func (s *set) needs(t Transition) []Place {
 	if i := slices.IndexFunc(t.Needs, func(p Place) bool { return s.has[p] }); i >= 0 {
 		return t.Needs[i : i+1]
@@ -85,6 +82,7 @@ func (s *set) needs(t Transition) []Place {
 	return nil
 }
 
+// leaves returns places of the set of which a transition surely leaves one marked, or nil.
 func (s *set) leaves(t Transition) (places []Place) {
 	for _, flow := range t.Flows {
 		if !slices.ContainsFunc(flow.Arcs, func(a Arc) bool { return !s.has[Place{flow.Slot, a.To}] }) {
@@ -180,154 +178,4 @@ func (e *Equation) Tested() (siphons []Refinement) {
 func (e *Equation) AlwaysMarked(trap Trap) bool {
 	s := e.setOf(trap)
 	return slices.ContainsFunc(trap, e.starts) && s.firings(s.leaks) == "0"
-}
-
-// Against returns refinements that some values of the Unknowns break, or none if it finds none.
-func (e *Equation) Against(values []float64) (refinements []Refinement) {
-	const mostWholes = 16
-	fired := func(t int) bool { return values[len(e.Places)+t] > 0 }
-	var empty, unstarted []Place
-	for i, p := range e.Places {
-		if values[i] == 0 {
-			empty = append(empty, p)
-		}
-		if !e.mayStart(p) {
-			unstarted = append(unstarted, p)
-		}
-	}
-	if refinements = e.traps(empty, func(int) bool { return true }, false); refinements == nil {
-		refinements = e.traps(empty, fired, true)
-	}
-	if refinements = append(refinements, e.siphons(unstarted, fired)...); refinements != nil {
-		return refinements
-	}
-	for i, value := range values {
-		if value != math.Floor(value) && value < math.MaxUint32 && len(refinements) < mostWholes {
-			refinements = append(refinements, Whole{i, uint32(value)})
-		}
-	}
-	return refinements
-}
-
-// largest returns the most places, of some, for which a function finds no fault with any of some transitions.
-func (e *Equation) largest(places []Place, among func(int) bool, faults func(*set, Transition) []Place) *set {
-	s := e.setOf(places)
-	work, queued := s.around(), make([]bool, len(e.Transitions))
-	for _, t := range work {
-		queued[t] = true
-	}
-	for ; len(work) > 0; work = work[1:] {
-		if queued[work[0]] = false; !among(work[0]) {
-			continue
-		}
-		for _, end := range faults(s, e.Transitions[work[0]]) {
-			if s.remove(end); end.Value == Any {
-				for _, p := range e.placesOf(end.Slot) {
-					s.remove(p)
-				}
-			}
-			for _, t := range e.touching[end.Slot] {
-				if !queued[t] {
-					queued[t], work = true, append(work, t)
-				}
-			}
-		}
-	}
-	return s
-}
-
-// smallSets grows sets from seeds that no earlier one holds. Wherever a transition is at fault, it adds the places
-// that mend that. Small sets say more than the largest does.
-func (e *Equation) smallSets(seeds [][]Place, among func(int) bool, faults func(*set, Transition) []Place, mend func(Transition) []Place) (sets [][]Place) {
-	const mostWork, mostPlaces = 1 << 17, 1000
-	covered, work := map[Place]bool{}, 0
-	for _, seed := range seeds {
-		if len(seed) == 0 || covered[seed[0]] || work > mostWork {
-			continue
-		}
-		s, places := e.setOf(seed), slices.Clone(seed)
-		for i := 0; i < len(places); i++ {
-			covered[places[i]], work = true, work+len(e.touching[places[i].Slot])
-			for _, t := range e.touching[places[i].Slot] {
-				if among(t) && faults(s, e.Transitions[t]) != nil {
-					for _, p := range mend(e.Transitions[t]) {
-						if !s.has[p] {
-							s.add(p)
-							places = append(places, p)
-						}
-					}
-				}
-			}
-		}
-		sets = append(sets, places)
-	}
-	// Each set adds a row to the solver's tableau, and long rows slow it down far more than further rounds do.
-	slices.SortStableFunc(sets, func(a, b []Place) int { return len(a) - len(b) })
-	for i, room := 0, mostPlaces; i < len(sets); i++ {
-		if room -= len(sets[i]) * len(sets[i]); room < 0 && i > 0 {
-			return sets[:i]
-		}
-	}
-	return sets
-}
-
-// traps finds traps of empty places that none of some transitions empties, and that were marked at the start or, if
-// those have fired, by one of them.
-func (e *Equation) traps(empty []Place, among func(int) bool, fired bool) (traps []Refinement) {
-	largest := e.largest(empty, among, (*set).leaks)
-	var seeds [][]Place
-	for _, p := range empty {
-		if largest.has[p] && e.starts(p) {
-			seeds = append(seeds, []Place{p})
-		}
-	}
-	for t, transition := range e.Transitions {
-		if fired && among(t) {
-			seeds = append(seeds, largest.leaves(transition))
-		}
-	}
-	// An arc that stays within the largest trap is mended by its own end.
-	mend := func(t Transition) []Place {
-		places := largest.leaves(t)
-		for i := 0; largest.leaves(t) == nil && i < len(t.Flows); i++ {
-			for _, arc := range t.Flows[i].Arcs {
-				if to := (Place{t.Flows[i].Slot, arc.To}); largest.has[to] {
-					places = append(places, to)
-				}
-			}
-		}
-		return places
-	}
-	for _, places := range e.smallSets(seeds, among, (*set).leaks, mend) {
-		traps = append(traps, Trap(places))
-	}
-	return traps
-}
-
-// siphons finds places that the fired transitions need, and that they cannot have been the first to mark.
-func (e *Equation) siphons(unstarted []Place, fired func(int) bool) (siphons []Refinement) {
-	largest := e.largest(unstarted, fired, (*set).enters)
-	var seeds [][]Place
-	for t, transition := range e.Transitions {
-		for _, p := range transition.Needs {
-			if fired(t) && largest.has[p] {
-				seeds = append(seeds, []Place{p})
-			}
-		}
-	}
-	mend := func(t Transition) []Place {
-		places := largest.needs(t)
-		for i := 0; largest.needs(t) == nil && i < len(t.Flows); i++ {
-			for _, arc := range t.Flows[i].Arcs {
-				if from := (Place{t.Flows[i].Slot, arc.From}); largest.has[from] {
-					places = append(places, from)
-				}
-			}
-		}
-		return places
-	}
-	for _, places := range e.smallSets(seeds, fired, (*set).enters, mend) {
-		siphons = append(siphons, Siphon(places))
-	}
-	return siphons
 }

@@ -105,7 +105,7 @@ func NewWalker(system *flat.System, seed uint64, goals ...*term.Term) *Walker {
 		free: func(t *term.Term) bool {
 			slot, isSlot := system.SlotOf(t)
 			_, pinned := system.Pinned[slot]
-			return !(isSlot && pinned) && !isGuess(t)
+			return (!isSlot || !pinned) && !isGuess(t)
 		}}
 	w.wire()
 	return w

@@ -15,6 +15,7 @@ import (
 	"bmc/analysis/net"
 	"bmc/certify"
 	"bmc/engine"
+	"bmc/internal/cores"
 	"bmc/system/model"
 	"bmc/system/term"
 )
@@ -50,13 +51,24 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 	goals := slices.DeleteFunc(slices.Clone(p.Goals), func(g *engine.Goal) bool {
 		return !p.Question(g).Safety() || term.Size(g.Formula) > largestGoal
 	})
-	plain := net.New(ctx, p.System, func() [][]uint64 { return p.Facts().Ranges })
+	if len(goals) == 0 {
+		return nil
+	}
+	var plain *net.Net
+	var presumed map[int]uint64
+	if err := cores.Do(ctx, func() {
+		if plain = net.New(ctx, p.System, func() [][]uint64 { return p.Facts().Ranges }); plain != nil {
+			presumed = guessOverwritten(plain)
+		}
+	}); err != nil {
+		return err
+	}
 	if plain == nil {
 		return engine.Withdrawal("the model is too large for the state equation")
 	}
 	c := &counter{search: search{ctx: ctx, solvers: p.Solvers}, problem: p, sink: sink, tried: map[*engine.Goal]int{}}
 	defer c.close()
-	if err := c.open(plain); err != nil {
+	if err := c.open(plain, presumed); err != nil {
 		return err
 	}
 	c.proof, c.basic = certify.NewEquation(c.Net, slices.Clip(c.refinements)), len(c.refinements)

@@ -10,11 +10,10 @@ import (
 	"bmc/system/term"
 )
 
-// open starts the conversation, about the net with as many presumptions as its own equation bears out (Houdini).
-// Without them a move that overwrites a slot unseen loses track of a token, and with it most place invariants.
-func (s *search) open(plain *net.Net) error {
+// open starts the conversation, about the net with those of some presumptions that its own equation bears out
+// (Houdini). Without them a move that overwrites a slot unseen loses track of a token, and with it most place invariants.
+func (s *search) open(plain *net.Net, presumed map[int]uint64) error {
 	const mostRounds = 4
-	presumed := guessOverwritten(plain)
 	for round := 0; ; round++ {
 		if round == mostRounds {
 			clear(presumed)

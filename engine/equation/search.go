@@ -26,7 +26,8 @@ type search struct {
 	solvers     solver.Solvers
 	session     *solver.Session
 	refinements []net.Refinement
-	tested      bool
+	// tested says that the refinements have a siphon for each place that is tested.
+	tested bool
 	// told has an assumption for each pair of places that the solver has been told of.
 	told map[net.Pair]*term.Term
 	// work counts the unknowns of the solutions that were refined.

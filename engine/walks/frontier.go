@@ -30,7 +30,7 @@ func (h *hunt) survey() {
 				h.reached = append(h.reached, move)
 			}
 			if run == nil {
-				run = h.Walker.Run()
+				run = h.Run()
 			}
 			h.ways[move] = way{run, i + 1}
 		}

@@ -81,7 +81,7 @@ func (h *hunt) approach(t *target) {
 		t.distance++
 	}
 	if distance >= 0 && (t.nearest.run == nil || distance <= t.distance) && h.Len() < longestWay {
-		t.nearest, t.distance = way{h.Walker.Run(), h.Len()}, distance
+		t.nearest, t.distance = way{h.Run(), h.Len()}, distance
 	}
 	h.wander(4 << h.Random.IntN(6))
 }
@@ -113,7 +113,8 @@ func (h *hunt) pursue(t *target, patience int) int {
 		forks = append(forks, h.Len())
 		if followed := h.follow(plan); !followed || stale > 0 && h.Random.IntN(8) == 0 {
 			salt = h.Random.Uint64()
-			for moves := 1 + h.Random.IntN(1+stale); moves > 0 && h.look() && h.Step(sample.Banned, 1, nil) >= 0; moves-- {
+			for moves := 1 + h.Random.IntN(1+stale); moves > 0 && h.look(); moves-- {
+				h.Step(sample.Banned, 1, nil)
 			}
 		}
 	}

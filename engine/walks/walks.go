@@ -1,8 +1,8 @@
 // Package walks finds witnesses by guided random walks.
 //
 // A walk costs so little that millions of moves a second reach what no solver can unroll to (Thierry-Mieg's
-// "Structural Reductions Revisited"). Every walk watches all the goals. Half of the work goes to blind walks by
-// several policies, and half to walks that pursue one goal. A witness is shortened before it is handed in. Walks
+// "Structural Reductions Revisited"). Every walk watches all the goals. Blind walks by several policies share the
+// work with walks that pursue one goal. A witness is shortened before it is handed in, and then bettered. Walks
 // prove nothing, and the same seed gives the same walks.
 package walks
 
@@ -201,7 +201,7 @@ func (h *hunt) look() bool {
 			continue
 		}
 		before, end := h.work(), ending{t.formula, term.Size(t.formula), h.Chosen(i)}
-		run := h.trim(h.shortener.cut(h.Walker.Run(), end), end, quickTrim)
+		run := h.trim(h.shortener.cut(h.Run(), end), end, quickTrim)
 		if h.offer(t, certify.Witness{Run: run}) {
 			t.rough, t.ending = run, end
 		} else {
@@ -219,7 +219,7 @@ func (h *hunt) strand(t *target) {
 		_, possible := h.Plan(t.index+1, 0)
 		return !possible
 	}
-	run, system := h.Walker.Run(), h.problem.System
+	run, system := h.Run(), h.problem.System
 	if !stranded(h.State()) {
 		return
 	}
