@@ -84,7 +84,7 @@ type flag struct {
 
 func read(path string, options Options) (t *text, err error) {
 	files, folder, report := options.Files, filepath.Dir(path), &sexpr.Report{}
-	t = &text{header: model.Model{Language: model.Writ, File: path, Claims: options.Claims}, isOld: options.IsOld}
+	t = &text{header: model.Model{File: path, Claims: options.Claims}, isOld: options.IsOld}
 	if path == stdinPath && options.Stdin != nil {
 		t.file, err = source.Read("<stdin>", options.Stdin)
 	} else {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"sort"
 	"strings"
 	"sync"
@@ -24,16 +23,6 @@ type File struct {
 
 	indexed sync.Once
 	starts  []int // the offset of each line
-}
-
-// ReadFile reads the file at a path.
-func ReadFile(path string) (*File, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return Read(path, file)
 }
 
 // Read reads an input in UTF-8, or in the encoding that its byte-order mark names.

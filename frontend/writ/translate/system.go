@@ -27,7 +27,7 @@ type Translation struct {
 // Translate builds the System of a world.
 func Translate(ctx context.Context, w *world.World) (*Translation, error) {
 	terms := term.NewBuilder()
-	system := &model.System{Terms: terms, Slots: make([]model.Slot, len(w.Slots)), Moves: make([]model.Move, len(w.Moves))}
+	system := &model.System{Terms: terms, Slots: make([]model.Slot, len(w.Slots)), Moves: make([]model.Move, len(w.Moves)), EdgeForEdge: true}
 	t := &Translation{System: system, world: w}
 	names := make([][]string, len(w.Types))
 	for i, of := range w.Types {
