@@ -24,6 +24,7 @@ type round struct {
 	own  map[*inquiry]*model.Question
 	// heard has the portfolio's answers so far. Once over, it has them all.
 	heard map[*model.Question]model.Answer
+	asked int
 	over  bool
 	// answered is when the findings had their answers within this scope.
 	answered time.Time
@@ -53,8 +54,12 @@ func (c *check) ask(ctx context.Context, m *model.Model, all []*inquiry, deadlin
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.result.Solver = cmp.Or(c.result.Solver, result.Solver)
-	if c.result.Census == nil && r.whole() {
-		c.result.Census, c.result.Idle = result.Census, result.Idle
+	switch {
+	case c.result.Census != nil:
+	case r.whole():
+		c.result.Census, c.result.Idle, c.result.Uncounted = result.Census, result.Idle, result.Uncounted
+	case c.Count:
+		c.result.Uncounted = "the count would depend on bounds that are not stated"
 	}
 	return slices.ContainsFunc(r.open, func(in *inquiry) bool {
 		return in.Question.Role != model.Cut && r.heard[r.own[in]].Verdict != model.Unknown
@@ -92,7 +97,8 @@ func withLimits(m *model.Model, questions []*model.Question) (view *model.Model,
 func (r *round) run(ctx context.Context, m *model.Model, questions []*model.Question, deadline time.Time) (result *portfolio.Result, err error) {
 	own, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	answers := make(chan model.Answer, len(questions))
+	r.asked = len(questions)
+	answers := make(chan model.Answer, r.asked)
 	options := r.Options
 	options.OnAnswer = func(answer model.Answer) { answers <- answer }
 	outer := map[*model.Question]*model.Question{nil: nil}
@@ -165,8 +171,10 @@ func (r *round) end(deadline time.Time) time.Time {
 	switch {
 	case widens && undecided:
 		return earlier(deadline, r.answered.Add(patience/8))
-	case widens, !unconcluded && !r.whole() && (!counts || r.partial()):
+	case widens, !unconcluded && r.partial():
 		return r.answered
+	case !unconcluded && !counts && len(r.heard) < r.asked:
+		return earlier(deadline, r.answered.Add(patience/20)) // the states of a small model are counted by then
 	case !r.first:
 		return deadline
 	case unstated, unconcluded && !r.whole() && !counts:

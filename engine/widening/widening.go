@@ -114,8 +114,8 @@ func (c *check) widen(ctx context.Context, m *model.Model, all []*inquiry) error
 	if _, err := c.ask(ctx, m, all, time.Time{}); err != nil {
 		return err
 	}
-	// A method that proves a question for every scope at once belongs here. Its questions are those with Narrow set,
-	// and it ends their widening by a call of conclude.
+	// A method that proves a question for every scope at once belongs here: it takes the inquiries that have Narrow set,
+	// and ends their widening by a call of conclude.
 	for began := time.Now(); m != nil; {
 		bounds, urgent := wanted(all)
 		deadline := began.Add(patience / 2)

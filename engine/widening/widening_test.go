@@ -64,6 +64,7 @@ func TestOnlyStatedBoundsDecide(t *testing.T) {
 		sum + "INVARIANT q: Sum(10) = 0":                                                                             "fails in 0",
 		sum + "INVARIANT q: Sum(10) = 0 SCOPE DEPTH = 4":                                                             "unknown",
 		"VAR f := (Key -> Bool){* -> false} APROC P(k: Key) = f(k) := true INVARIANT q: ~f(k) \\/ ~f!k TYPE K = Key": "fails in 1",
+		"VAR f: Key -> Bool := {} APROC P() = f := {* -> true} INVARIANT q: f.size < 1":                              "fails in 1",
 		"VAR f := (Key -> Bool){* -> false} INVARIANT q: f.size > 100":                                               "bounded for want of Key",
 	} {
 		for _, engine := range []portfolio.Kind{portfolio.Explicit, portfolio.Symbolic} {

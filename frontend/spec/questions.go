@@ -31,7 +31,7 @@ func newModel(p *tree.Program, machine *interp.Machine, closeness int, idle ...i
 
 func newAsker(p *tree.Program, machine *interp.Machine, closeness int, idle []idleRoutine) *asker {
 	encoder := formulas.New(p, closeness)
-	m := &model.Model{Language: model.Spec, Structured: true, File: p.Pos.File.Name, Module: p.Name, Scope: scopeOf(p), Machine: machine}
+	m := &model.Model{Structured: true, File: p.Pos.File.Name, Module: p.Name, Scope: scopeOf(p), Machine: machine}
 	m.System = func(ctx context.Context) (*model.System, error) {
 		system, err := encoder.System(ctx, func() []*value.Value { return soleInitial(ctx, p, machine) })
 		if err == nil {

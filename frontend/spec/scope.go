@@ -55,7 +55,7 @@ func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
 		if len(own.errors) > 0 {
 			return nil, own.errors
 		}
-		next.File, next.Sources = m.File, m.Sources
+		next.File = m.File
 		return next, nil
 	}
 	lib.implements(s.module, s.overrides, m)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bmc/frontend/spec/check"
 	"bmc/frontend/spec/formulas"
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
@@ -58,9 +59,13 @@ func (a *asker) startLimits() (limits []model.Limit) {
 	return limits
 }
 
-// counts reports whether a module takes the size of a set or a function whose keys a setting bounds.
+// counts reports whether a module takes the size of a set or a function whose keys a setting bounds, and has numbers
+// whose product might be more than there are keys.
 func counts(p *tree.Program, bound string) (found bool) {
-	tree.EachCommand(allBodies(p), func(c *tree.Cmd) {
+	if largest := min(largestNumber(p), check.MaxValues); largest*largest < int64(p.Scope.Size(bound)) {
+		return false
+	}
+	tree.EachCommand(p.AllBodies(), func(c *tree.Cmd) {
 		for _, operand := range c.Operands() {
 			found = found || operand.Any(func(e *tree.Expr) bool { return e.Op == tree.Size && e.Args[0].Type.Key.HasBound(bound) })
 		}

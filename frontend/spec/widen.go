@@ -55,21 +55,9 @@ func freshString(n int) string {
 	return freshString(n/letters-1) + last
 }
 
-func allBodies(p *tree.Program) []*tree.Cmd {
-	bodies := append(p.Bodies(tree.Site{Kind: tree.Steps}), p.Init)
-	for _, claim := range p.Claims {
-		bodies = append(bodies, claim.Body)
-	}
-	for _, r := range p.Routines {
-		if r.Kind == tree.Func {
-			bodies = append(bodies, r.Body)
-		}
-	}
-	return bodies
-}
-
+// largestNumber is the largest that a module writes. The one just past the scope is the work of lowering.
 func largestNumber(p *tree.Program) (largest int64) {
-	tree.EachCommand(allBodies(p), func(c *tree.Cmd) {
+	tree.EachCommand(p.AllBodies(), func(c *tree.Cmd) {
 		for _, operand := range c.Operands() {
 			operand.Any(func(e *tree.Expr) bool {
 				if e.Op == tree.Literal && e.Type.Kind == types.Int && e.Value.Number != p.Scope.High+1 {
@@ -114,7 +102,7 @@ func boundedTypes(p *tree.Program) []*types.Type {
 			bind(binder)
 		}
 	}
-	tree.EachCommand(allBodies(p), func(c *tree.Cmd) {
+	tree.EachCommand(p.AllBodies(), func(c *tree.Cmd) {
 		if c.Verb == tree.Pick && c.Expr == nil {
 			add(c.Var)
 		}
@@ -132,7 +120,7 @@ func boundedTypes(p *tree.Program) []*types.Type {
 
 // scopeOf lists the bounds that a module uses.
 func scopeOf(p *tree.Program) (settings []model.Setting) {
-	bounded, cuts := boundedTypes(p), p.CutsIn(allBodies(p)...)
+	bounded, cuts := boundedTypes(p), p.CutsIn(p.AllBodies()...)
 	for _, name := range check.Settings(&p.Scope) {
 		if slices.Contains(cuts, name) || slices.ContainsFunc(bounded, func(t *types.Type) bool { return t.HasBound(name) }) {
 			settings = append(settings, model.Setting{Name: name, Value: p.Scope.Value(name), Stated: p.Scope.Standing[name] == types.Stated})

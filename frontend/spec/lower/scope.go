@@ -19,11 +19,7 @@ import (
 
 // guardScope comes after the threads, since what it adds must not change where threads rest.
 func (l *lowering) guardScope() {
-	for _, t := range l.Listed {
-		for _, e := range l.edges(t) {
-			l.Scope.Standing[e.bound] = types.Assumed
-		}
-	}
+	l.assume()
 	l.rewrite(l.rangesChecked)
 	l.Omitted = tree.Omitted{
 		Calls: map[*tree.Routine]*tree.Cmd{}, Changes: map[*tree.Routine]*tree.Cmd{}, Bindings: map[*tree.Claim]*tree.Cmd{},
@@ -44,6 +40,25 @@ func (l *lowering) guardScope() {
 		}
 	}
 	l.rewrite(func(c *tree.Cmd) *tree.Cmd { return l.guarded(c, nil) })
+}
+
+// assume marks the bounds that the module cannot do without: those of the types that lowering has listed, and of the
+// names on which it makes a total function.
+func (l *lowering) assume() {
+	for _, t := range l.Listed {
+		for _, e := range l.edges(t) {
+			l.Scope.Standing[e.bound] = types.Assumed
+		}
+	}
+	tree.EachCommand(l.AllBodies(), func(c *tree.Cmd) {
+		if c.Verb == tree.Quantify && c.Var.Type.Kind == types.Func && !c.Expr.Binder.Drawn {
+			for bound := range l.doubtsOf(c.Expr.Binder.Var, nil, func(b *beyond, f facts) ways { return b.matters(c, f) }) {
+				if types.LimitsOf[bound] == 0 {
+					l.Scope.Standing[bound] = types.Assumed
+				}
+			}
+		}
+	})
 }
 
 // rewrite changes every body at once, so that each change sees the routines as they were.

@@ -101,6 +101,20 @@ func (p *Program) Bodies(site Site) []*Cmd {
 	return bodies
 }
 
+// AllBodies lists the commands that run at any site.
+func (p *Program) AllBodies() []*Cmd {
+	bodies := append(p.Bodies(Site{Kind: Steps}), p.Init)
+	for _, claim := range p.Claims {
+		bodies = append(bodies, claim.Body)
+	}
+	for _, r := range p.Routines {
+		if r.Kind == Func {
+			bodies = append(bodies, r.Body)
+		}
+	}
+	return bodies
+}
+
 // CutsAt lists, in order, the names that a cut at a site can have.
 func (p *Program) CutsAt(site Site) []string { return p.CutsIn(p.Bodies(site)...) }
 
