@@ -7,10 +7,16 @@ import (
 
 // The reasons to give up.
 var (
-	ErrMemory = errors.New("the decision diagrams outgrew their memory")
-	ErrEffort = errors.New("the decision diagrams took more steps than they were given")
-	ErrUnfit  = errors.New("the model does not suit decision diagrams")
+	ErrMemory error = limit("the decision diagrams outgrew their memory")
+	ErrUnfit  error = limit("the model does not suit decision diagrams")
+	ErrEffort       = errors.New("the decision diagrams took more steps than they were given")
 )
+
+// limit is a reason to give up that is nobody's fault.
+type limit string
+
+func (l limit) Error() string { return string(l) }
+func (limit) Unwrap() error   { return errors.ErrUnsupported }
 
 // Unlimited is a number of steps that never runs out.
 const Unlimited = math.MaxInt64 / 2

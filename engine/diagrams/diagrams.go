@@ -24,13 +24,10 @@ const firstEffort = 1 << 16
 func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 	meter := &mdd.Meter{Memory: int64(p.Memory), Poll: sink.Yield}
 	r, err := explore(p.System, meter, p.Seed)
-	if err == nil {
-		err = (&inquiry{reachable: r, ctx: ctx, problem: p, sink: sink}).work()
+	if err != nil {
+		return err
 	}
-	if errors.Is(err, mdd.ErrMemory) || errors.Is(err, mdd.ErrUnfit) {
-		return engine.Withdrawal(err.Error())
-	}
-	return err
+	return (&inquiry{reachable: r, ctx: ctx, problem: p, sink: sink}).work()
 }
 
 // inquiry is the work on one problem once its reachable states are known.

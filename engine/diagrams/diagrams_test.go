@@ -225,7 +225,9 @@ func TestFewDeadEndsAreAllListed(t *testing.T) {
 func TestWithdrawsWithoutMemory(t *testing.T) {
 	g := newGate(t, lamps(t, 70), model.Unbounded)
 	g.problem.Memory = 1 << 12
-	require.Equal(t, engine.Withdrawal(mdd.ErrMemory.Error()), g.run())
+	err := g.run()
+	require.ErrorIs(t, err, mdd.ErrMemory)
+	require.True(t, engine.GaveUp(err))
 }
 
 func TestCoarseEncodingGivesOnlySafety(t *testing.T) {

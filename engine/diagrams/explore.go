@@ -14,7 +14,7 @@ const (
 	// firstLap is the steps of an order's first lap. Each later lap is twice as long as the last.
 	firstLap = 1 << 13
 	// freshFrom is the lap from which on each brings in more orders, since those at hand are slow.
-	freshFrom = 6
+	freshFrom = 10
 )
 
 // race builds the reachable states under many orders at once, since one can take a thousand times the work of another
@@ -66,14 +66,13 @@ func (r *race) enter(orders ...[]int) {
 	}
 }
 
-// advance takes the leader to the end of a lap and the others as far as is their due, those furthest behind first. It
-// returns the first to finish, if any.
+// advance takes the leader to the end of a lap and the others as far as is their due. It returns the first to
+// finish, if any.
 func (r *race) advance(lap int) (*reachable, error) {
 	for {
 		var next *runner
 		for place, runner := range r.field {
-			due := max(0, lap+1-bits.Len(uint(place+1)))
-			if len(runner.found) <= due && (next == nil || len(runner.found) < len(next.found)) {
+			if due := max(0, lap+1-bits.Len(uint(place+1))); len(runner.found) <= due && (next == nil || len(runner.found) == 0) {
 				next = runner
 			}
 		}
@@ -111,8 +110,17 @@ func (r *race) place(next *runner) {
 		if laps == 0 {
 			return len(b.found) - len(a.found)
 		}
-		return cmp.Compare(b.found[laps-1], a.found[laps-1])
+		return cmp.Compare(b.promise(laps), a.promise(laps))
 	})
+}
+
+// promise is how many states a runner would have if, after some laps, it grew once more as it did in the last two.
+func (r *runner) promise(laps int) float64 {
+	found := r.found[laps-1]
+	if laps < 3 || r.found[laps-3] < 1 {
+		return found
+	}
+	return found * (found / r.found[laps-3])
 }
 
 // build saturates the initial states. If it is cut short, the caches let it go on about where it was.
