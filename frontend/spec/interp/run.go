@@ -83,15 +83,17 @@ type abort struct{ err error }
 // in runs an evaluation in a state, or else with every global at its least value.
 func (m *Machine) in(ctx context.Context, s model.State, evaluate func(*run)) (err error) {
 	r := m.runs.Get().(*run)
+	spare := r.spare
 	defer func() {
 		cause := recover()
 		if stop, expected := cause.(abort); expected {
-			err = stop.err
+			// Nothing was undone, so only its memory is of use.
+			err, *r = stop.err, run{Machine: m, globals: r.globals, spare: spare, cuts: r.cuts, calls: calls{known: r.known}}
+			r.forget()
 		} else if cause != nil {
 			panic(cause)
-		} else {
-			m.runs.Put(r)
 		}
+		m.runs.Put(r)
 	}()
 	r.ctx, r.chosen, r.describing, r.finished = ctx, nil, false, func() {}
 	changed := r.versions > 1<<20
