@@ -66,6 +66,9 @@ func (t *Steps) add(arcs *[]Arc, a Arc) {
 	*arcs = append(*arcs, a)
 }
 
+// Forget drops all that is remembered about sets.
+func (t *Steps) Forget() { t.cache, t.logs = t.space.NewCache(), nil }
+
 // From lists what the relations with their top at a level can do from one of its values.
 func (t *Steps) From(level, value int) []Arc { return t.arcs[level][value] }
 

@@ -77,11 +77,11 @@ func (s *Space) Height() int { return len(s.levels) - 1 }
 // NewCache returns a Cache for results about sets, which lasts until the next Collect.
 func (s *Space) NewCache() Cache { return newCache(&s.passing) }
 
-// Collect frees all sets but some, whose numbers it changes. Any Steps are void after it.
+// Collect frees all sets but some, whose numbers it changes. Steps must Forget after it. It takes no more memory than
+// it frees, so it needs no Try.
 func (s *Space) Collect(keep ...*Set) {
-	old, memory := Space{sets: s.sets}, s.passing
-	memory.close()
-	s.passing.bytes = 0
+	old := Space{sets: s.sets}
+	s.passing.close()
 	s.sets, s.cache = newTable[Set](&s.passing), newCache(&s.passing)
 	copied := map[Set]Set{}
 	for _, set := range keep {

@@ -9,7 +9,6 @@ package diagrams
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"bmc/analysis/mdd"
 	"bmc/certify"
@@ -73,28 +72,17 @@ func (s *inquiry) work() error {
 // share gives tasks more and more steps in turn, so that a hard one does not hold up the rest. The caches keep most
 // of what an attempt has done.
 func (s *inquiry) share(tasks []task, most int64) error {
-	retried := false
 	for effort := int64(firstEffort); len(tasks) > 0 && effort <= most; effort *= 4 {
 		var later []task
 		for _, t := range tasks {
-			var deliver func() error
-			err := s.Meter.Try(effort, func() { deliver = t() })
-			if err == nil && deliver != nil {
-				err = deliver()
+			err := s.attempt(t, effort)
+			if errors.Is(err, mdd.ErrMemory) {
+				err = s.attempt(t, effort) // with all the memory to itself
 			}
 			switch {
 			case errors.Is(err, mdd.ErrEffort):
 				later = append(later, t)
-			case errors.Is(err, mdd.ErrMemory):
-				if !retried {
-					later, retried = append(later, t), true
-				}
-				s.setback = err
-				if err := s.Meter.Try(mdd.Unlimited, s.collect); err != nil {
-					return err
-				}
-				s.proof = &certify.Diagram{System: s.System, Space: s.Space, Set: s.states}
-			case errors.Is(err, mdd.ErrUnfit):
+			case engine.GaveUp(err):
 				s.setback = err
 			case err != nil:
 				return err
@@ -106,6 +94,20 @@ func (s *inquiry) share(tasks []task, most int64) error {
 		tasks, s.unreachable = later, nil
 	}
 	return nil
+}
+
+// attempt does a task, and frees the memory if that ran out.
+func (s *inquiry) attempt(t task, effort int64) error {
+	var deliver func() error
+	err := s.Meter.Try(effort, func() { deliver = t() })
+	if err == nil && deliver != nil {
+		err = deliver()
+	}
+	if errors.Is(err, mdd.ErrMemory) {
+		s.collect()
+		s.proof = &certify.Diagram{System: s.System, Space: s.Space, Set: s.states}
+	}
+	return err
 }
 
 func (s *inquiry) found(goal *engine.Goal, finding engine.Finding) func() error {
@@ -130,7 +132,7 @@ func (s *inquiry) wanted(goal *engine.Goal) bool {
 }
 
 func isSafety(goal *engine.Goal) bool {
-	return slices.Contains([]model.Modality{model.Never, model.Possible}, goal.Modality)
+	return goal.Modality == model.Never || goal.Modality == model.Possible
 }
 
 // decide finds a proof for a goal, or the first witness that comes to hand.

@@ -230,6 +230,23 @@ func TestWithdrawsWithoutMemory(t *testing.T) {
 	require.True(t, engine.GaveUp(err))
 }
 
+// Whatever runs out, and wherever, what is handed in is right.
+func TestAnyMemoryGivesRightAnswersOrNone(t *testing.T) {
+	subject, counted := lamps(t, 40), 0
+	for memory := uint64(1 << 17); memory < 1<<22; memory += memory / 4 {
+		g := newGate(t, subject, model.Unbounded)
+		g.problem.Memory = memory
+		if err := g.run(); err != nil {
+			require.ErrorIs(t, err, mdd.ErrMemory)
+		}
+		if g.census != nil {
+			counted++
+			require.EqualValues(t, 1<<40, g.census.DeadEnds.Int64())
+		}
+	}
+	require.Positive(t, counted)
+}
+
 func TestCoarseEncodingGivesOnlySafety(t *testing.T) {
 	subject := lamps(t, 2)
 	guess := subject.Terms.BoolVar()

@@ -14,7 +14,8 @@ type reachable struct {
 // collect frees every set but the reachable states.
 func (r *reachable) collect() {
 	r.Collect(&r.initial, &r.states)
-	r.forward, r.backward, r.search = r.Steps(r.Relations), nil, nil
+	r.forward.Forget()
+	r.backward, r.search = nil, nil
 }
 
 func (r *reachable) back() *mdd.Steps {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"bmc/analysis/mdd"
-	"bmc/engine"
 	"bmc/system/flat"
 	"bmc/system/model"
 )
@@ -109,84 +108,4 @@ func (r *reachable) last(run *flat.Run) model.Values {
 		walker.Fire(firing)
 	}
 	return walker.State
-}
-
-// quest is a goal whose witnesses end in some states, or else go round a loop among others.
-type quest struct {
-	goal        *engine.Goal
-	ends, loops mdd.Set
-}
-
-// shorten goes through the layers, for as long as some goal wants a shortest witness or one within the bound.
-func (s *inquiry) shorten() func() error {
-	var quests []quest
-	for _, goal := range s.problem.Goals {
-		if !s.wanted(goal) {
-			continue
-		}
-		q := quest{goal: goal}
-		switch goal.Modality {
-		case model.Live:
-			q.ends = s.stuck(goal)
-		case model.Inevitable:
-			loops, _ := s.drain(s.without(goal), goal.Fair)
-			q.ends, q.loops = s.stops(goal), s.entered(loops)
-		default:
-			q.ends = s.Where(s.states, goal.Formula)
-		}
-		if q.ends != mdd.Empty || q.loops != mdd.Empty {
-			quests = append(quests, q)
-		}
-	}
-	return func() error {
-		for depth := 0; len(quests) > 0; depth++ {
-			var deliveries []func() error
-			if err := s.Meter.Try(mdd.Unlimited, func() {
-				quests = slices.DeleteFunc(quests, func(q quest) bool {
-					deliver, done := s.pursue(q, depth)
-					deliveries = append(deliveries, deliver)
-					return done
-				})
-			}); err != nil {
-				return err
-			}
-			for _, deliver := range deliveries {
-				if deliver != nil {
-					_ = deliver()
-				}
-			}
-		}
-		return nil
-	}
-}
-
-// pursue looks at one layer, when those before it have nothing for a quest.
-func (s *inquiry) pursue(q quest, depth int) (deliver func() error, done bool) {
-	standing := s.sink.Standing(q.goal)
-	if !standing.Open {
-		return nil, true
-	}
-	layer := s.outward().layer(depth)
-	if ends := s.Intersect(layer, q.ends); ends != mdd.Empty {
-		run := s.run(s.outward().shortest(s.First(ends), depth))
-		if q.goal.Modality == model.Live {
-			return s.found(q.goal, s.stranded(run, q.ends)), true
-		}
-		return s.found(q.goal, engine.Run(run)), true
-	}
-	s.sink.Cleared(q.goal, depth)
-	if depth == s.problem.Bound || depth+1 == standing.Best {
-		return nil, true
-	}
-	if s.Intersect(layer, q.loops) == mdd.Empty {
-		return nil, false
-	}
-	// No more can be cleared, since a loop may begin here.
-	finding := s.lasso(q.loops, q.goal.Fair)
-	if q.ends != mdd.Empty {
-		if stop := s.runTo(q.ends); len(stop.Firings) <= len(finding.Run.Firings) {
-			finding = engine.Run(stop)
-		}
-	}
-	return s.found(q.goal, finding), true
 }
