@@ -32,6 +32,9 @@ func (p *Pool) Version() string {
 	return ""
 }
 
+// Find fails if the solver is not installed.
+func (p *Pool) Find() error { return find(p.args[0]) }
+
 // Greet starts a solver and has it decide a triviality, which shows that it works and leaves it ready.
 func (p *Pool) Greet(ctx context.Context) error {
 	s := p.Open(ctx, Config{Logic: BitVectors})

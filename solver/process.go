@@ -3,6 +3,7 @@ package solver
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -59,6 +60,15 @@ func arguments(commandLine string) []string {
 	return args
 }
 
+// find fails if there is no such program.
+func find(program string) error {
+	if _, err := exec.LookPath(program); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot find the solver %s. Install Z3 with `sudo apt-get install z3` or `brew install z3`, "+
+			"name a solver with --solver, or do without one with --engine explicit", source.Printable(program))
+	}
+	return nil
+}
+
 // start runs a solver. It calls introduce with the solver's name and version once it has told them.
 func start(args []string, introduce func(string)) (*process, error) {
 	p := &process{command: exec.Command(args[0], args[1:]...), replies: make(chan Reply, 1), doomed: make(chan struct{})}
@@ -71,11 +81,8 @@ func start(args []string, introduce func(string)) (*process, error) {
 	if err := errors.Join(inputErr, outputErr); err != nil {
 		return nil, err
 	}
-	if err := p.command.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot find the solver %s. Install Z3 with `sudo apt-get install z3` or `brew install z3`, "+
-			"name a solver with --solver, or do without one with --engine explicit", source.Printable(args[0]))
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot start the solver: %w", err)
+	if err := p.command.Start(); err != nil {
+		return nil, cmp.Or(find(args[0]), fmt.Errorf("cannot start the solver: %w", err))
 	}
 	p.input = input
 	// A failed write means that the solver has ended, which listen reports.

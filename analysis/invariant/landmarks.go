@@ -14,7 +14,7 @@ import (
 // landmarks). Sets of such moves that share none each take a firing of their own.
 func FewestMoves(system *flat.System, goal *term.Term) int {
 	landmarks, _ := system.Demands(goal)
-	a := &abstraction{system: system}
+	a, writers := &abstraction{system: system}, writerIndex{}
 	seen, counted, fewest := map[flat.Literal]bool{}, make([]bool, len(system.Moves)), 0
 	for ; len(landmarks) > 0; landmarks = landmarks[1:] {
 		l := landmarks[0]
@@ -22,7 +22,7 @@ func FewestMoves(system *flat.System, goal *term.Term) int {
 			continue
 		}
 		seen[l] = true
-		achievers := slices.DeleteFunc(slices.Clone(system.Writers[l.Slot]), func(move int) bool { return !a.achieves(&system.Moves[move], l) })
+		achievers := slices.DeleteFunc(writers.mayGive(system, l), func(move int) bool { return !a.achieves(&system.Moves[move], l) })
 		if len(achievers) == 0 {
 			continue
 		}
@@ -39,6 +39,35 @@ func FewestMoves(system *flat.System, goal *term.Term) int {
 		}
 	}
 	return fewest
+}
+
+// writerIndex sorts the moves that write a slot by the constant that they give it, if it is one.
+type writerIndex map[int]*writers
+
+type writers struct {
+	constant map[uint64][]int
+	others   []int
+}
+
+// mayGive returns a new list with at least the moves that can make a literal true.
+func (index writerIndex) mayGive(system *flat.System, l flat.Literal) []int {
+	value, pinned := flat.Cube{l}.Pin(l.Slot)
+	if !pinned {
+		return slices.Clone(system.Writers[l.Slot])
+	}
+	w := index[l.Slot]
+	if w == nil {
+		w = &writers{constant: map[uint64][]int{}}
+		for _, move := range system.Writers[l.Slot] {
+			if written := system.Moves[move].Written(l.Slot); written.Op == term.OpConst {
+				w.constant[written.Value] = append(w.constant[written.Value], move)
+			} else {
+				w.others = append(w.others, move)
+			}
+		}
+		index[l.Slot] = w
+	}
+	return slices.Concat(w.constant[value], w.others)
 }
 
 // achieves reports whether a move may turn a literal from false to true.

@@ -45,17 +45,32 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 		proved = nil
 	}
 	defer handIn()
-	for _, g := range goals {
+	// One query takes twice as many small goals after each success.
+	for most := 1; len(goals) > 0; {
 		const large = 5000
-		if sizes[g] > large {
+		var formulas []*term.Term
+		var asked []*engine.Goal
+		taken := 0
+		for size := 0; taken < len(goals) && len(asked) < most && size <= large; taken++ {
+			if g := goals[taken]; sink.Standing(g).Open {
+				asked, formulas, size = append(asked, g), append(formulas, g.Formula), size+sizes[g]
+			}
+		}
+		if len(asked) == 0 {
+			break
+		}
+		if sizes[asked[0]] > large {
 			handIn()
 		}
-		if !sink.Standing(g).Open {
-			continue
-		}
-		if allowed, err := s.Check(append(slices.Clip(active), s.Before(g.Formula))...); err != nil {
+		allowed, err := s.Check(append(slices.Clip(active), s.Before(p.System.Terms.Or(formulas...)))...)
+		if err != nil {
 			return err
-		} else if allowed {
+		}
+		if !allowed || len(asked) == 1 {
+			goals = goals[taken:]
+		}
+		if most = 2 * len(asked); allowed {
+			most = 1
 			continue
 		}
 		core, err := s.Core()
@@ -72,7 +87,7 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 			handIn()
 			given = needed
 		}
-		proved = append(proved, g)
+		proved = append(proved, asked...)
 	}
 	return nil
 }

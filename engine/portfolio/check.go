@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -129,7 +128,8 @@ func (c *check) open(questions []*model.Question, pool *solver.Pool) {
 	}
 	go c.put(func() (*encoding, error) { return c.encode(c.model) }, r.entries...)
 	if slices.ContainsFunc(c.methods, func(m Method) bool { return m.Kind == Symbolic }) {
-		go func() { // a solver starts up while the System is built
+		r.update(func() { r.fail(r.ctx, pool.Find()) }) // even if the others would do without it
+		go func() {                                     // a solver starts up while the System is built
 			if err := pool.Greet(cores.With(r.ctx, r.checking)); !engine.GaveUp(err) {
 				r.update(func() { r.fail(r.ctx, err) })
 			}
@@ -266,10 +266,4 @@ func (o *Options) tableMemory() uint64 {
 		return cmp.Or(o.Memory, usual) / 4 * 3
 	}
 	return min(cmp.Or(o.Memory, usual)/3, usual)
-}
-
-// crowded reports whether memory is too short for one more solver.
-func (o *Options) crowded() bool {
-	held, err := memory.Tree(os.Getpid())
-	return err == nil && o.Memory > 0 && held > o.Memory/2
 }

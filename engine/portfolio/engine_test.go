@@ -127,7 +127,7 @@ func spoilt(t *testing.T) *model.Model {
 func TestAWitnessThatDoesNotReplayIsAnError(t *testing.T) {
 	m := spoilt(t)
 	options := symbolic
-	options.Without = []string{"samples"} // they may hold a longer witness, which does replay
+	options.Without = []string{"samples", "state-equation"} // they may find a longer witness, which does replay
 	result, err := portfolio.Check(t.Context(), m, m.Questions[:1], options)
 	assert.ErrorContains(t, err, "does not replay")
 	assert.Equal(t, model.Unknown, result.Answers[0].Verdict)

@@ -2,12 +2,14 @@ package portfolio
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"bmc/engine"
 	"bmc/internal/cores"
+	"bmc/internal/memory"
 	"bmc/internal/panics"
 	"bmc/system/model"
 )
@@ -32,7 +34,10 @@ type race struct {
 	entries []*entry
 	jobs    []*job
 	// wake is when to look again, if nothing happens before.
-	wake    time.Time
+	wake time.Time
+	// held is the memory in use when it was last weighed.
+	held    uint64
+	weighed time.Time
 	failure error
 }
 
@@ -115,6 +120,12 @@ func (r *race) run() error {
 		if done {
 			return failure
 		}
+		if crowd := len(r.entries); crowd > 100 { // a look goes through every question, so news is left to gather
+			select {
+			case <-r.ctx.Done():
+			case <-r.Clock.After(time.Duration(crowd) * 10 * time.Microsecond):
+			}
+		}
 		if len(settled) == 0 && wait > 0 {
 			select {
 			case <-r.changed:
@@ -176,6 +187,9 @@ func (r *race) joins(m *Method, o *offer) time.Time {
 		}
 	case r.problem.Bound != model.Unbounded:
 		delay = m.Joins.Bounded
+	}
+	if delay > 0 { // it costs more to start on a larger model, while the methods at work have further to go
+		delay += time.Duration(r.problem.Moves) * 10 * time.Microsecond
 	}
 	return o.since.Add(delay - o.ahead)
 }
@@ -250,7 +264,7 @@ func (r *race) startEach(now time.Time, m *Method, waiting []*offer) {
 			if jobs >= r.Cores && !r.reached(now, latest.Add(headStart*time.Duration(jobs-r.Cores+1))) {
 				return
 			}
-			if jobs >= r.Cores && r.crowded() {
+			if jobs >= r.Cores && r.crowded(now) {
 				r.reached(now, now.Add(headStart))
 				return
 			}
@@ -258,6 +272,15 @@ func (r *race) startEach(now time.Time, m *Method, waiting []*offer) {
 			jobs, latest = jobs+1, now
 		}
 	}
+}
+
+// crowded reports whether memory is too short for one more solver.
+func (r *race) crowded(now time.Time) bool {
+	if r.Memory > 0 && now.Sub(r.weighed) > 100*time.Millisecond {
+		r.held, _ = memory.Tree(os.Getpid())
+		r.weighed = now
+	}
+	return r.held > r.Memory/2
 }
 
 func (r *race) launch(now time.Time, m *Method, offers []*offer) {

@@ -7,10 +7,10 @@ import (
 	"bmc/system/model"
 )
 
-// A slot is worth an index if so many moves demand a value of it, and they demand so many different ones.
+// A slot is worth an index if so many moves demand a value of it, and it has so many values.
 const (
 	leastIndexed = 4 * blockSize
-	leastKeys    = 8
+	leastValues  = 8
 )
 
 // visit names some moves of a block, with a bit for each.
@@ -61,14 +61,15 @@ func newAgenda(w *world.World, l *layout) (a agenda) {
 			}
 		}
 	}
+	values := func(slot int) int { return w.Slots[slot].Arrow.Target.Vacant() + 1 }
 	indexed := map[int]int{}
 	for i, all := range demanded {
 		list := &a.always
-		if all = slices.DeleteFunc(all, func(d demand) bool { return moves[d.slot] < leastIndexed || keys[d.slot] < leastKeys }); len(all) > 0 {
+		if all = slices.DeleteFunc(all, func(d demand) bool { return moves[d.slot] < leastIndexed || values(d.slot) < leastValues }); len(all) > 0 {
 			d := slices.MaxFunc(all, func(a, b demand) int { return keys[a.slot] - keys[b.slot] })
 			if _, known := indexed[d.slot]; !known {
 				indexed[d.slot] = len(a.indexes)
-				a.indexes = append(a.indexes, index{l.fields[d.slot], make([][]visit, w.Slots[d.slot].Arrow.Target.Vacant()+1)})
+				a.indexes = append(a.indexes, index{l.fields[d.slot], make([][]visit, values(d.slot))})
 			}
 			list = &a.indexes[indexed[d.slot]].visits[d.value]
 		}
