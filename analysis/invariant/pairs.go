@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bmc/system/flat"
+	"bmc/system/term"
 )
 
 // Limits on the search for pairs.
@@ -71,12 +72,26 @@ func (p *pairs) start() {
 		return
 	}
 	for _, move := range p.system.Moves {
+		partners := move.Touches
+		if len(move.Updates) > fewSlots {
+			partners = p.singular(partners)
+		}
 		for _, update := range move.Updates {
 			if p.work < effort {
-				p.connect(update.Slot, move.Touches)
+				p.connect(update.Slot, partners)
 			}
 		}
 	}
+}
+
+// singular picks the slots whose sort few of the others have. Where a move writes to a crowd, those steer it.
+func (p *pairs) singular(slots []int) []int {
+	const few = 4
+	alike := map[*term.Sort]int{}
+	for _, slot := range slots {
+		alike[p.system.Slots[slot].Var.Sort]++
+	}
+	return slices.DeleteFunc(slices.Clone(slots), func(slot int) bool { return alike[p.system.Slots[slot].Var.Sort] > few })
 }
 
 // connect starts to compare a slot with others.
@@ -134,18 +149,25 @@ func (p *pairs) allowed(known knowledge, slot int) uint64 {
 // narrow confines a slot to some values, and other slots to those that have met one of them. It reports
 // whether every slot still has a value.
 func (p *pairs) narrow(known knowledge, slot int, values uint64) bool {
+	return p.confine(known, slot, values, true)
+}
+
+// confine is narrow, but goes on to other slots only if told to. In a wide model every move would reach every slot.
+func (p *pairs) confine(known knowledge, slot int, values uint64, onward bool) bool {
 	before := p.allowed(known, slot)
 	if values &= before; values == before || values == 0 {
 		return values != 0
 	}
-	known[slot] = values
+	if known[slot] = values; !onward {
+		return true
+	}
 	p.work += 2 * len(p.links[slot])
 	for other, l := range p.links[slot] {
 		var met uint64
 		for i := range places(values) {
 			met |= l[i]
 		}
-		if !p.narrow(known, other, met) {
+		if !p.confine(known, other, met, len(known)+len(p.links[other]) <= 2*fewSlots) {
 			return false
 		}
 	}

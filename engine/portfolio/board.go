@@ -110,7 +110,9 @@ func (r *race) isBounded(e *entry) bool {
 func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
 	const near, far, deep = 16, 100, 40
 	switch {
-	case cleared >= deep: // a few moves fewer would not make it easier to read, and each depth is dear by now
+	case cleared >= deep && unclear <= cleared/10: // a few moves fewer would not make it easier to read
+		return max(100*time.Millisecond, took)
+	case cleared >= deep: // each depth is dear by now
 	case unclear <= near:
 		return max(5*time.Second, 3*took)
 	case unclear <= far:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -127,7 +128,8 @@ func spoilt(t *testing.T) *model.Model {
 func TestAWitnessThatDoesNotReplayIsAnError(t *testing.T) {
 	m := spoilt(t)
 	options := symbolic
-	options.Without = []string{"samples", "state-equation"} // they may find a longer witness, which does replay
+	// Another method may find a longer witness, which does replay.
+	options.Methods = slices.DeleteFunc(portfolio.Table(), func(m portfolio.Method) bool { return m.Name != "bmc" })
 	result, err := portfolio.Check(t.Context(), m, m.Questions[:1], options)
 	assert.ErrorContains(t, err, "does not replay")
 	assert.Equal(t, model.Unknown, result.Answers[0].Verdict)

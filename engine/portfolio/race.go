@@ -189,7 +189,7 @@ func (r *race) joins(m *Method, o *offer) time.Time {
 		delay = m.Joins.Bounded
 	}
 	if delay > 0 { // it costs more to start on a larger model, while the methods at work have further to go
-		delay += time.Duration(r.problem.Moves) * 10 * time.Microsecond
+		delay += time.Duration(r.problem.Moves/100) * time.Millisecond
 	}
 	return o.since.Add(delay - o.ahead)
 }
