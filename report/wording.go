@@ -126,6 +126,8 @@ func ending(answer model.Answer) string {
 		return backAt(loop) + ": this can repeat for ever, and never meets the goal"
 	case q.Modality == model.Live:
 		return "stuck: no run from here reaches the goal"
+	case q.Keyword == "eventually":
+		return "stopped: no thread or FAIR step can move, and the goal is not met"
 	case q.Modality == model.Inevitable:
 		return "stopped: no move leads on from here, and the goal is not met"
 	case q.Role == model.DeadEnd:

@@ -47,6 +47,9 @@ func (c *check) encode(m *model.Model) (*encoding, error) {
 	for i, q := range c.model.Questions {
 		enc.goals[q] = sync.OnceValues(func() (g *engine.Goal, err error) {
 			g = &engine.Goal{Modality: q.Modality, Fair: m.Questions[i].Fair, Question: q}
+			if source.Fair != nil {
+				g.Fair = source.Fair
+			}
 			if g.Formula, err = flatten(m.Questions[i].Goal); err == nil {
 				g.Sketch, err = flatten(m.Questions[i].Sketch)
 			}

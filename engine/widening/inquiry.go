@@ -70,10 +70,12 @@ func (r *round) assess(in *inquiry) assessment {
 	return v
 }
 
-// stands reports whether a witness is one in every wider scope. That of Live also claims that the goal is out of
-// reach, which is to claim the lack of something.
+// stands reports whether a witness is one in every wider scope.
 func (r *round) stands(in *inquiry, answer model.Answer, limits []model.Limit) bool {
-	return in.Question.Modality != model.Live && !slices.ContainsFunc(limits, func(limit model.Limit) bool {
+	return !slices.ContainsFunc(limits, func(limit model.Limit) bool {
+		if reached, _ := r.reached(limit); reached.Verdict == model.Holds {
+			return false
+		}
 		return limit.Effect == model.Decides || limit.Effect == model.Shapes && answer.Depth >= in.shaped && in.Witness == nil
 	})
 }
@@ -106,7 +108,8 @@ func (r *round) assessAbsence(v *assessment, limits []model.Limit) {
 	for _, limit := range limits {
 		reached, heard := r.reached(limit)
 		own := setting(r.model, limit.Bound)
-		beyond := r.Bound != model.Unbounded && v.Witness == nil &&
+		// A cut hides the way from a state to the goal of Live however far off it is.
+		beyond := r.Bound != model.Unbounded && v.Witness == nil && v.Question.Modality != model.Live &&
 			(reached.Verdict == model.Bounded || reached.Verdict == model.Fails && reached.Shortest && reached.Depth+limit.Lag > r.Bound)
 		switch {
 		case reached.Verdict == model.Holds:

@@ -23,7 +23,7 @@ var patience = 4 * time.Second
 
 // Check answers the given questions of a model as portfolio.Check does, in as wide a scope as they need.
 func Check(ctx context.Context, m *model.Model, questions []*model.Question, options portfolio.Options) (*portfolio.Result, error) {
-	if m.Widening == nil && !slices.ContainsFunc(questions, hasSubject) {
+	if m.Widening == nil && !slices.ContainsFunc(questions, hasSubject) && !slices.ContainsFunc(questions, hasCaveats) {
 		return portfolio.Check(ctx, m, questions, options)
 	}
 	c := &check{Options: options, began: time.Now(), result: &portfolio.Result{}}
@@ -94,6 +94,7 @@ func (c *check) conclude(ctx context.Context, in *inquiry) {
 		in.Reason, _ = q.Why(ctx) // the verdict stands without its explanation
 	}
 	in.concluded, in.Elapsed = true, time.Since(c.began)
+	c.qualify(ctx, &in.Answer)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.OnAnswer != nil {

@@ -45,7 +45,11 @@ func newAsker(p *tree.Program, machine *interp.Machine, closeness int, idle []id
 		}
 		closer := newModel(p, machine, closeness+1, idle...)
 		closer.File, closer.Warnings = m.File, m.Warnings
-		closer.Questions = append(closer.Questions, m.Questions[len(closer.Questions):]...)
+		for i, q := range m.Questions {
+			if q.Subject != nil {
+				closer.Questions = slices.Insert(closer.Questions, i, q)
+			}
+		}
 		return closer, nil
 	}
 
@@ -83,7 +87,7 @@ func (a *asker) askClaims() {
 	for _, claim := range a.program.Claims {
 		role := model.Property
 		switch claim.Kind {
-		case tree.Eventually, tree.Live, tree.Trigger:
+		case tree.Eventually, tree.Live, tree.Trigger: // see askLiveness
 			continue
 		case tree.Handles:
 			role = model.Sanity

@@ -58,6 +58,7 @@ func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
 		next.File = m.File
 		return next, nil
 	}
+	s.askLiveness(m)
 	lib.implements(s.module, s.overrides, m)
 	return m
 }

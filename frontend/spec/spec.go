@@ -53,6 +53,7 @@ func load(file *source.File, options Options) ([]*model.Model, error) {
 	for _, module := range own {
 		module.Questions = append(module.Questions, questions...)
 		if program, warnings := lib.compile(module, overrides); program != nil {
+			lib.checkLiveness(module, overrides, program)
 			m := lib.model(module, overrides, program)
 			m.File, m.Warnings = file.Name, slices.Concat(lib.warnings, warnings)
 			models, settings = append(models, m), append(settings, check.Settings(&program.Scope)...)
@@ -101,11 +102,6 @@ func (lib *library) compile(module *syntax.Module, overrides []syntax.Setting) (
 	}
 	program, diagnostics := check.Module(module, overrides)
 	if program != nil {
-		for _, claim := range program.Claims {
-			if claim.Kind == tree.Eventually || claim.Kind == tree.Live {
-				lib.report(source.Errorf(claim.Pos, "EVENTUALLY and LIVE cannot be answered yet"))
-			}
-		}
 		more, ok := lower.Program(program)
 		if diagnostics = append(diagnostics, more...); ok {
 			return program, diagnostics

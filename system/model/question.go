@@ -72,6 +72,9 @@ type Question struct {
 	// that Subject builds, such as the product of two modules, and its witness is a run of that model.
 	Subject func(context.Context) (*Model, error)
 
+	// Caveats are asked once the question holds.
+	Caveats []Caveat
+
 	// Fair is what Inevitable assumes of a loop.
 	Fair []Fairness
 	// Show names the queries to answer in a witness's last state.
@@ -79,6 +82,14 @@ type Question struct {
 	// Breakers are the moves that can break a law, and Body is the law in a canonical spelling.
 	Breakers []string
 	Body     string
+}
+
+// Caveat is a way in which a question may hold and yet say little. It is so if the first question of Subject fails.
+type Caveat struct {
+	// Subject returns nil if the caveat cannot apply.
+	Subject func(context.Context) (*Model, error)
+	// Remark puts that failure in words.
+	Remark func(Answer) string
 }
 
 // Fairness is an assumption about loops: one that offers some moves, in any of its states, also takes one of them.

@@ -10,7 +10,7 @@ type Setting struct {
 // Widening says where the bounds of a model's Scope can matter, and gives the unstated ones more room.
 //
 // The model must cut whatever an unstated bound would decide. Then a run of it is a run in every wider scope, and if
-// no such cut can be reached, a wider scope has no other runs.
+// no such cut can be reached, a wider scope has no other runs. For Live and Inevitable a cut must lead to the goal.
 type Widening struct {
 	// Runs has the cuts that hide states. They bear on every question but those in Own, which has theirs by name.
 	Runs []Limit

@@ -19,6 +19,9 @@ type System struct {
 	// EdgeForEdge says that no move has inputs, and that the Machine has one edge or gap for each move on offer and no other.
 	EdgeForEdge bool
 
+	// Fair may be nil. It takes the place of each question's Fair, whose Moves were not known before the System was built.
+	Fair []Fairness
+
 	// Families and ValueTags propose a symmetry. Each family lists members that may be interchangeable;
 	// ValueTags has a Tag for each value of the enumerations whose values follow members. A proposal is
 	// checked on the terms before it is used, so a wrong one costs only speed.

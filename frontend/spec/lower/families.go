@@ -32,21 +32,19 @@ func (l *lowering) instances(vars []*tree.Var, pos source.Pos, what string) []in
 				longer = append(longer, instance{vars, append(slices.Clone(start.values), literal)})
 			}
 		}
-		all, l.Listed = longer, append(l.Listed, v.Type)
+		all = longer
 	}
 	return all
 }
 
-// title is a name with the values of an instance after it, as in Client(2), or if labelled Put(item = 2).
-func (l *lowering) title(name string, in instance, labelled bool) string {
+// title is a name with the values of an instance after it, as in Client(2).
+func (l *lowering) title(name string, in instance) string {
 	if in.values == nil {
 		return name
 	}
 	texts := make([]string, len(in.values))
 	for i, value := range in.values {
-		if texts[i] = l.Printer().Text(value.Type, value.Value); labelled {
-			texts[i] = in.vars[i].Name + " = " + texts[i]
-		}
+		texts[i] = l.Printer().Text(value.Type, value.Value)
 	}
 	return name + "(" + strings.Join(texts, ", ") + ")"
 }
@@ -83,72 +81,23 @@ func (in instance) exprs(list []*tree.Expr) []*tree.Expr {
 	return changed
 }
 
-// families writes out each family of threads, and each liveness claim that has free names.
+// families writes out each family of threads.
 func (l *lowering) families() {
-	threads, claims := l.Threads, l.Claims
-	l.Threads, l.Claims, l.arguments = nil, nil, map[*tree.Thread][]*tree.Expr{}
+	threads := l.Threads
+	l.Threads, l.arguments = nil, map[*tree.Thread][]*tree.Expr{}
 	for _, family := range threads {
 		for _, in := range l.instances(family.Params, family.Pos, "the threads of a family") {
 			thread := *family
-			thread.Name, thread.Params, thread.Body = l.title(family.Name, in, false), nil, in.command(family.Body)
+			thread.Name, thread.Params, thread.Body = l.title(family.Name, in), nil, in.command(family.Body)
 			l.Threads, l.arguments[&thread] = append(l.Threads, &thread), in.values
 		}
-	}
-	for _, claim := range claims {
-		switch claim.Kind {
-		case tree.Eventually, tree.Live:
-			l.cases(claim)
-		case tree.Trigger:
-		default:
-			l.Claims = append(l.Claims, claim)
-		}
+		l.list(family.Params)
 	}
 }
 
-// cases adds a liveness claim, with its trigger, for each value of its free names.
-func (l *lowering) cases(general *tree.Claim) {
-	var vars []*tree.Var
-	for _, binder := range general.Binders {
-		if vars = append(vars, binder.Var); binder.Var.Type.HasRef() {
-			l.errorf(binder.Var.Pos, "%s is asked for each value of %s, so that cannot hold a REF", general.Name, binder.Var.Name)
-		}
-	}
-	for _, in := range l.instances(vars, general.Pos, "the cases of a question") {
-		add := func(claim tree.Claim, trigger *tree.Claim) *tree.Claim {
-			claim.Name, claim.Binders, claim.Body, claim.Trigger = l.title(claim.Name, in, false), nil, in.command(claim.Body), trigger
-			claim.Description = strings.TrimSpace(l.title(claim.Description+" ", in, true))
-			l.Claims = append(l.Claims, &claim)
-			return &claim
-		}
-		var trigger *tree.Claim
-		if general.Trigger != nil {
-			trigger = add(*general.Trigger, nil)
-		}
-		add(*general, trigger)
-	}
-}
-
-// choices writes out each fair action for each list of arguments, if some claim depends on fairness.
-func (l *lowering) choices() {
-	if !slices.ContainsFunc(l.Claims, func(claim *tree.Claim) bool { return claim.Kind == tree.Eventually }) {
-		return
-	}
-	for _, action := range l.Actions {
-		if action.Fairness == tree.Unfair {
-			continue
-		}
-		var choices []*tree.Routine
-		for _, in := range l.instances(action.Params, action.Pos, "the choices of a FAIR step") {
-			choice := *action
-			choice.Name, choice.Params, choice.Body = l.title(action.Name, in, true), nil, in.command(action.Body)
-			for i, param := range action.Params {
-				if param.Type.HasRef() { // it must be allocated
-					allocated := tree.Guard(tree.Formula(tree.Equal, param.Expr(), in.values[i]))
-					choice.Body = tree.Then(picks([]*tree.Var{param}), allocated, choice.Body)
-				}
-			}
-			choices = append(choices, &choice)
-		}
-		action.Choices = choices
+// list notes that the values of some variables have been written out.
+func (l *lowering) list(vars []*tree.Var) {
+	for _, v := range vars {
+		l.Listed = append(l.Listed, v.Type)
 	}
 }

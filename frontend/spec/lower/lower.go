@@ -18,6 +18,12 @@ import (
 // Program lowers a program in place. It reports false if there is an error among the diagnostics.
 func Program(p *tree.Program) (source.Diagnostics, bool) {
 	l := &lowering{Program: p}
+	l.lower()
+	return l.diagnostics, !l.failed
+}
+
+func (l *lowering) lower() {
+	p := l.Program
 	l.checkLoops()
 	l.families()
 	for _, r := range slices.Concat(p.Routines, p.Actions) {
@@ -39,7 +45,7 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 		threads = append(threads, l.thread(thread))
 	}
 	if l.failed {
-		return l.diagnostics, false
+		return
 	}
 	l.handles(threads)
 	l.whereabouts(threads)
@@ -52,8 +58,6 @@ func Program(p *tree.Program) (source.Diagnostics, bool) {
 	}
 	l.totality()
 	l.guardScope()
-	l.choices()
-	return l.diagnostics, !l.failed
 }
 
 type lowering struct {

@@ -28,8 +28,7 @@ type Program struct {
 	Actions []*Routine
 	Threads []*Thread
 	Claims  []*Claim
-	// Listed has the types whose values in scope lowering has written out: for a family of threads, for the
-	// choices of a fair action, or for the free names of a liveness claim. A wider scope would have more of them.
+	// Listed has the types whose values in scope lowering has written out. A wider scope would have more of them.
 	Listed []*types.Type
 	// Omitted says what the bounds that were not stated leave out.
 	Omitted Omitted
@@ -94,10 +93,8 @@ type Routine struct {
 	Body   *Cmd
 	// Declared lists the exceptions after RAISES.
 	Declared []string
-	// Conduct is that of an action. If it is fair, Choices has an action without parameters for each list of
-	// arguments in scope, named as in Put(item = 1).
+	// Conduct is that of an action.
 	Conduct
-	Choices []*Routine
 
 	// Effects is what a call can do, Recursive says that it can call itself, and Total that it has an outcome in
 	// every state. Lowering fills them in.
