@@ -83,7 +83,7 @@ func (r refinement) question() *model.Question {
 // model is the product, whose one question is whether a run can be refuted.
 func (r refinement) model(product *refine.Product, closeness int) *model.Model {
 	own := r.pair.Own
-	m := &model.Model{Language: model.Spec, Structured: true, File: own.Pos.File.Name, Module: own.Name, Scope: r.scope(), Machine: product}
+	m := &model.Model{Structured: true, File: own.Pos.File.Name, Module: own.Name, Scope: r.scope(), Machine: product}
 	q := r.question()
 	q.Test, q.Explain, m.Questions = product.Refuted, product.Explain, []*model.Question{q}
 

@@ -41,7 +41,7 @@ func (s *scoped) watched(name string, r reading) (*model.Model, error) {
 		return nil, nil
 	}
 	w := &watching{monitor: monitor.New(t, heeds)}
-	m := &model.Model{Language: model.Spec, Structured: true, File: t.Pos.File.Name, Module: t.Name, Scope: scopeOf(t.Program), Machine: w.monitor}
+	m := &model.Model{Structured: true, File: t.Pos.File.Name, Module: t.Name, Scope: scopeOf(t.Program), Machine: w.monitor}
 	w.asker = &asker{Model: m, program: t.Program, machine: w.monitor.Module, encoder: formulas.Closest(t.Program), reached: map[string]*model.Question{}}
 	m.System, m.Questions = w.system, []*model.Question{w.question(r)}
 	m.Refine = func() (*model.Model, error) {

@@ -11,19 +11,9 @@ import (
 	"bmc/system/source"
 )
 
-// Language is an input language.
-type Language uint8
-
-// The input languages.
-const (
-	Writ Language = iota
-	Spec
-)
-
 // Model is one Writ model or one Spec module, with its questions. All that it holds is safe for
 // concurrent use.
 type Model struct {
-	Language Language
 	// File is the path as the user gave it, and Claims that of the claims file in use, if any.
 	File, Claims string
 	// Module and Scope are a Spec module's name and bounds.
@@ -58,8 +48,6 @@ type Model struct {
 	Untouched []string
 	// Inspector answers a person who steps through the model.
 	Inspector Inspector
-	// Sources has the path of every file that was read.
-	Sources []string
 	// Unadmitted and Stale are the findings about which moves can break which laws.
 	Unadmitted, Stale []Admission
 	// Queries are answered in the initial state.
