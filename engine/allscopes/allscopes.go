@@ -19,13 +19,15 @@ import (
 	"bmc/system/model"
 )
 
-// Method is the name that its answers credit, and that switches it off.
-const Method = "all-scopes"
+// Wanted reports whether some options allow the method.
+func Wanted(options portfolio.Options) bool {
+	return options.Engine < portfolio.Explicit && !options.Textbook && !slices.Contains(options.Without, portfolio.AllScopes)
+}
 
 // Prove tells options.OnAnswer of each question that it can prove, and says nothing of the others. An error
 // is a failed self-check or a broken solver.
 func Prove(ctx context.Context, theory *model.Theory, questions []*model.Question, options portfolio.Options) error {
-	if theory == nil || options.Engine >= portfolio.Explicit || options.Textbook || slices.Contains(options.Without, Method) {
+	if theory == nil {
 		return nil
 	}
 	pool := solver.NewPool(options.Solver)
@@ -113,7 +115,7 @@ func (p *prover) conclude(invariant []model.Statement) error {
 			open = append(open, q)
 			continue
 		}
-		answer := model.Answer{Question: q, Verdict: q.Verdict(false), Depth: -1, Method: Method}
+		answer := model.Answer{Question: q, Verdict: q.Verdict(false), Depth: -1, Method: portfolio.AllScopes}
 		if p.options.Explain {
 			answer.Proof = proof.Describe()
 		}

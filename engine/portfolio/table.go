@@ -54,9 +54,12 @@ func Table() []Method {
 // textbook takes the place of the solver's methods for safety in the benchmark's baseline.
 var textbook = Method{"bmc", engine.Func(bounded.Textbook), Symbolic, Safety | Shortens, 1, 0, Joins{}}
 
+// AllScopes names the proofs for every scope at once, which are sought beside the portfolio.
+const AllScopes = "all-scopes"
+
 // Techniques lists the names that Options.Without takes.
 var Techniques = func() []string {
-	names := []string{engine.Symmetry, engine.Order, engine.Cone, engine.OneHot, engine.Samples, bounded.RunLength}
+	names := []string{AllScopes, engine.Symmetry, engine.Order, engine.Cone, engine.OneHot, engine.Samples, bounded.RunLength}
 	for _, m := range Table() {
 		names = append(names, m.names()...)
 	}

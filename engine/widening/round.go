@@ -58,8 +58,10 @@ func (c *check) ask(ctx context.Context, m *model.Model, all []*inquiry, deadlin
 	case c.result.Census != nil:
 	case r.whole():
 		c.result.Census, c.result.Idle, c.result.Uncounted = result.Census, result.Idle, result.Uncounted
-	case c.Count:
+	case c.Count && r.partial():
 		c.result.Uncounted = "the count would depend on bounds that are not stated"
+	case c.Count && c.result.Uncounted == "":
+		c.result.Uncounted = cmp.Or(result.Uncounted, "it is not known whether the count depends on bounds that are not stated")
 	}
 	return slices.ContainsFunc(r.open, func(in *inquiry) bool {
 		return in.Question.Role != model.Cut && r.heard[r.own[in]].Verdict != model.Unknown
@@ -115,6 +117,7 @@ func (r *round) run(ctx context.Context, m *model.Model, questions []*model.Ques
 		defer close(answers)
 		result, err = portfolio.Check(own, m, questions, options)
 	}()
+	slow := time.After(patience / 4)
 	for {
 		end, wake := r.end(deadline), r.release(ctx)
 		if !end.IsZero() && !time.Now().Before(end) {
@@ -128,6 +131,11 @@ func (r *round) run(ctx context.Context, m *model.Model, questions []*model.Ques
 		}
 		select {
 		case <-alarm:
+		case <-slow:
+			r.startProver(ctx)
+		case proof, more := <-r.prover.proofs:
+			r.prover.hear(proof, more)
+			r.takeProofs(ctx, r.first)
 		case answer, more := <-answers:
 			if !more {
 				return result, err
@@ -171,7 +179,7 @@ func (r *round) end(deadline time.Time) time.Time {
 	switch {
 	case widens && undecided:
 		return earlier(deadline, r.answered.Add(patience/8))
-	case widens, !unconcluded && r.partial():
+	case widens, !unconcluded && (r.partial() || !r.first && !r.Count):
 		return r.answered
 	case !unconcluded && !counts && len(r.heard) < r.asked:
 		return earlier(deadline, r.answered.Add(patience/20)) // the states of a small model are counted by then

@@ -3,10 +3,12 @@
 // A model cuts whatever such a bound would decide (see model.Widening), so a witness stands in every wider scope. The
 // lack of one stands if no cut that bears on the question can be reached. So each question is asked together with
 // those about its cuts, and where one is reached it is asked again with more room, for a few seconds. This is the
-// unwinding assertion of bounded model checking (Clarke, Kroening and Lerda), for every kind of bound.
+// unwinding assertion of bounded model checking (Clarke, Kroening and Lerda), for every kind of bound. Meanwhile
+// package allscopes tries to prove the open questions with no bound at all.
 package widening
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -82,6 +84,7 @@ type check struct {
 	// mu guards the result, and has the listeners called one at a time.
 	mu     sync.Mutex
 	result *portfolio.Result
+	prover prover
 }
 
 // conclude makes the best answer so far the last, and tells it.
@@ -111,18 +114,18 @@ func (c *check) progress(p portfolio.Progress) {
 }
 
 // widen asks in the model's own scope, and then in wider ones while some answer depends on an unstated bound.
-func (c *check) widen(ctx context.Context, m *model.Model, all []*inquiry) error {
+func (c *check) widen(ctx context.Context, m *model.Model, all []*inquiry) (err error) {
+	c.prover = prover{model: m, inquiries: all}
+	defer func() { err = cmp.Or(err, c.stopProver(ctx)) }()
 	if _, err := c.ask(ctx, m, all, time.Time{}); err != nil {
 		return err
 	}
-	// A method that proves a question for every scope at once belongs here: it takes the inquiries that have Narrow set,
-	// and ends their widening by a call of conclude.
-	for began := time.Now(); m != nil; {
+	began := time.Now()
+	c.startProver(ctx)
+	c.takeProofs(ctx, false)
+	for m != nil {
 		bounds, urgent := wanted(all)
-		deadline := began.Add(patience / 2)
-		if urgent {
-			deadline = began.Add(patience)
-		}
+		deadline := due(began, urgent)
 		// Where all the bounds together are past a limit, one of them may not be.
 		attempts, from := [][]string{bounds}, m
 		if m = nil; len(bounds) > 1 {
@@ -141,7 +144,16 @@ func (c *check) widen(ctx context.Context, m *model.Model, all []*inquiry) error
 			}
 		}
 	}
+	c.awaitProofs(ctx, began)
 	return nil
+}
+
+// due is when the work that follows the first scope must end.
+func due(began time.Time, urgent bool) time.Time {
+	if urgent {
+		return began.Add(patience)
+	}
+	return began.Add(patience / 2)
 }
 
 // wanted lists the bounds that keep questions open, and reports whether a finding may depend on them.

@@ -11,6 +11,7 @@ import (
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
+	"bmc/frontend/spec/unbounded"
 	"bmc/system/model"
 	"bmc/system/source"
 )
@@ -45,6 +46,7 @@ func (lib *library) model(module *syntax.Module, overrides []syntax.Setting, pro
 func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
 	m := newModel(s.program, s.machine, 0, idle...)
 	m.Inspector = s
+	m.Widening.Theory = func() *model.Theory { return unbounded.Translate(s.program) }
 	m.Widening.Wider = func(bounds []string) (*model.Model, error) {
 		wider := s.wider(bounds)
 		if wider == nil || wider.assumes() && !wider.starts() {

@@ -10,10 +10,20 @@ type Definition struct {
 
 // Replacing returns a function that replaces symbols by their definitions, all at once.
 func (b *Builder) Replacing(definitions map[*Symbol]Definition) func(*Term) *Term {
-	done := map[*Term]*Term{}
+	done, inUse := map[*Term]*Term{}, map[*Symbol]bool{}
+	for symbol, definition := range definitions {
+		inUse[symbol] = true
+		for _, v := range definition.Body.loose {
+			inUse[v.symbol] = true
+		}
+	}
 	var replace func(*Term) *Term
 	replace = func(t *Term) *Term {
 		if done[t] != nil {
+			return done[t]
+		}
+		if t.op == forAll && slices.ContainsFunc(t.args[:len(t.args)-1], func(v *Term) bool { return inUse[v.symbol] }) {
+			done[t] = replace(b.ForAll(t.args[:len(t.args)-1], t.args[len(t.args)-1])) // with new variables, which catch nothing
 			return done[t]
 		}
 		args := make([]*Term, len(t.args))

@@ -18,6 +18,8 @@ type Widening struct {
 	// Wider returns the model with more room in some unstated bounds, or nil if none of them can grow. It has the same
 	// questions. In a model that a Question's Subject builds it may be nil, to widen the model that has the question.
 	Wider func(bounds []string) (*Model, error)
+	// Theory may be nil, or return nil. It builds the model as it is with no unstated bound at all.
+	Theory func() *Theory
 }
 
 // LimitsOn lists the limits that bear on a question.

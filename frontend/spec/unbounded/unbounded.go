@@ -97,6 +97,13 @@ func (t *translator) theory() *model.Theory {
 	if i < 0 {
 		return nil
 	}
+	// An initialisation that needs an end to the integers or to the sequences may have no outcome here, and then
+	// anything could be proved.
+	for name := range types.LimitsOf {
+		if p.Scope.Standing[name] == types.Assumed && started[i].where != t.True {
+			return nil
+		}
+	}
 	t.now = state{}
 	for _, v := range p.Globals {
 		t.now[v] = started[i].state[v]
