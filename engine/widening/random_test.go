@@ -3,12 +3,14 @@ package widening_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"bmc/engine/allscopes"
 	"bmc/engine/portfolio"
 	"bmc/engine/widening"
 	"bmc/frontend/spec/interp"
@@ -78,24 +80,54 @@ func limited(m *model.Model, times int, test func(*model.Model) bool) *model.Mod
 	return m
 }
 
-func TestNoVerdictIsContradictedInAMuchWiderScope(t *testing.T) {
+// randomModule is one that states no scope. Widely is the same in a wide scope, or nil if that is past a limit.
+func randomModule(t *testing.T, seed uint64) (text string, m *model.Model, widely func() *model.Model) {
 	const wide = `SCOPE Int = -30 .. 30, STRING = {"a", "b", "c", "d", "e", "f"}, SEQ = 5, Item = 5, REF = 8, DEPTH = 40` + "\nEND "
-	scope, end := regexp.MustCompile(`(?m)^SCOPE .*\n`), regexp.MustCompile(`(?m)^END `)
+	if text = randspec.Open(seed); seed%4 == 0 {
+		text = regexp.MustCompile(`(?m)^SCOPE .*\n`).ReplaceAllString(randspec.Text(seed), "")
+	}
+	m, err := randspec.Load(t.TempDir(), text)
+	require.True(t, err == nil || seed%4 == 0, "%v\n%s", err, text)
+	return text, m, func() *model.Model {
+		stated, _ := randspec.Load(t.TempDir(), regexp.MustCompile(`(?m)^END `).ReplaceAllString(text, wide))
+		return stated
+	}
+}
+
+func TestNoProofForEveryScopeIsContradictedByASearch(t *testing.T) {
+	proofs := 0
+	for seed := range 40 * *seeds {
+		if seed%2 == 0 {
+			seed *= 2 // one in two then uses the whole language
+		}
+		text, m, widely := randomModule(t, seed)
+		if m == nil {
+			continue
+		}
+		witnessed := search(t, m, 20_000).witnessed
+		if stated := widely(); stated != nil {
+			maps.Copy(witnessed, search(t, stated, 100_000).witnessed)
+		}
+		require.NoError(t, allscopes.Prove(t.Context(), m.Widening.Theory(), m.Questions, portfolio.Options{OnAnswer: func(proof model.Answer) {
+			require.NotContains(t, witnessed, proof.Question.Name, "seed %d\n%s", seed, text)
+			proofs++
+		}}), "seed %d\n%s", seed, text)
+	}
+	t.Log(proofs)
+	require.Greater(t, proofs, 40)
+}
+
+func TestNoVerdictIsContradictedInAMuchWiderScope(t *testing.T) {
 	widening.BePatient(t)
 	small := func(m *model.Model) bool { return search(t, m, 20_000).whole }
 	verdicts := map[model.Verdict]int{}
 	for seed := range 120 * *seeds {
-		text := randspec.Open(seed)
-		if seed%4 == 0 {
-			text = scope.ReplaceAllString(randspec.Text(seed), "")
-		}
-		m, err := randspec.Load(t.TempDir(), text)
-		require.True(t, err == nil || seed%4 == 0, "%v\n%s", err, text)
-		if err != nil || !small(m) {
+		text, m, widely := randomModule(t, seed)
+		if m == nil || !small(m) {
 			continue
 		}
-		stated, err := randspec.Load(t.TempDir(), end.ReplaceAllString(text, wide))
-		if err != nil {
+		stated := widely()
+		if stated == nil {
 			continue
 		}
 		truth := search(t, stated, 300_000)

@@ -1,4 +1,4 @@
-% The first question of each module has a witness in some scope. Each is a trap for one part of the translation.
+% In each module some safety question has a witness, in a wide enough scope. Each is a trap for one part of the translation.
 
 MODULE Far =
 VAR n := 0
@@ -92,3 +92,24 @@ END Stuck
 MODULE Ambiguous =
 FUNC Sign(k: Int) -> Bool = k >= 100 => RET true [] k <= 100 => RET false
 END Ambiguous
+
+MODULE Circling =
+FUNC Down(k: Int) -> Int = k <= 0 => RET 0 [*] k = 100 => RET Down(k) [*] RET Down(k - 1)
+END Circling
+
+MODULE Forking =
+FUNC Down(k: Int) -> Int = k <= 0 => RET 0 [] k > 0 => RET Down(k - 1) [] k = 100 => RET Down(k - 2) + 1
+END Forking
+
+MODULE Dying =
+VAR n := 0
+APROC Take() RAISES full = << n < 100 => n := n + 1 [*] RAISE full >>
+THREAD Worker = DO true => Take() OD
+END Dying
+
+MODULE Nested =
+CONST Evens := {k :IN {1, 2, 3} | | 2 * k}
+VAR bad := false
+APROC Try(k: Int) = << VAR j := 0 | IF k IN Evens => j := 2 [*] j := 4 FI; k = 100 /\ j IN Evens => bad := true >>
+INVARIANT good: ~bad
+END Nested

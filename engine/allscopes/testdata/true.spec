@@ -110,3 +110,14 @@ APROC Up(s: STRING) = << n := n + 1; others := others + {s} >>
 INVARIANT within: n <= 5
 SCOPE Int = 0 .. 5
 END Stated
+
+MODULE Descending =
+FUNC Total(s: SEQ[Int]) -> Int = s = {} => RET 0 [] s # {} => RET s.head + Total(s.tail)
+FUNC Steps(from: Int, to: Int) -> Int = from >= to => RET 0 [*] RET 1 + Steps(from + 1, to)
+END Descending
+
+MODULE Handling =
+VAR n := 0
+APROC Take() RAISES empty = << n > 0 => n := n - 1 [*] RAISE empty >>
+THREAD Worker = DO true => << n := n + 2 >>; Take() OD
+END Handling

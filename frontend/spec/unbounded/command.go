@@ -208,7 +208,7 @@ func (t *translator) assign(c *tree.Cmd, in state) (all outcomes) {
 // call writes a routine out.
 func (t *translator) call(c *tree.Cmd, in state) (all outcomes) {
 	if c.Routine.Recursive {
-		return t.anything(c, in)
+		return t.recursiveCall(c, in)
 	}
 	args, defined := t.exprs(c.Args, in)
 	inner := state{}

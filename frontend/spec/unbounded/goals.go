@@ -57,7 +57,9 @@ func (t *translator) safe(q *model.Question) *logic.Term {
 		case "fires":
 			return t.Not(t.fires(subject))
 		case "deterministic":
-			return t.Not(t.ambiguous(subject))
+			return t.deterministic(t.function(subject))
+		case "terminates":
+			return t.terminates(t.function(subject))
 		}
 		return nil
 	})
@@ -105,24 +107,4 @@ func (t *translator) cut(name string) *logic.Term {
 		}
 	}
 	return t.Or(ways...)
-}
-
-// ambiguous says that two calls of a function, with the same arguments, can end differently.
-func (t *translator) ambiguous(name string) *logic.Term {
-	i := slices.IndexFunc(t.program.Routines, func(r *tree.Routine) bool { return r.Name == name })
-	if i < 0 {
-		withdraw()
-	}
-	f := t.program.Routines[i]
-	return t.some(parameters(f), t.now, func(in state) *logic.Term {
-		first, second := t.run(f.Body, in), t.run(f.Body, in)
-		return t.where(first, func(x outcome) *logic.Term {
-			return t.where(second, func(y outcome) *logic.Term {
-				if x.ending == returning && y.ending == returning && f.Result != nil {
-					return t.Not(t.equal(f.Result, *x.state[nil], *y.state[nil]))
-				}
-				return t.Truth(x.ending != y.ending && x.verb != tree.Cut && y.verb != tree.Cut)
-			})
-		})
-	})
 }

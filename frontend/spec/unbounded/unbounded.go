@@ -37,6 +37,8 @@ type translator struct {
 	// written is how many times over the quantifiers in progress are written out, and work counts what was run, less the
 	// terms that were there before.
 	written, work int
+	// recursion is nil unless the question is about a function that calls itself.
+	recursion *recursion
 
 	// now is any state, in which the globals that no step writes have their first values. The others are in changing.
 	now      state
