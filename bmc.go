@@ -152,5 +152,5 @@ func unknownName(what, name string, known []string) error {
 	if hint := source.DidYouMean(name, known); hint != "" {
 		return fmt.Errorf("unknown %s %s%s", what, name, hint)
 	}
-	return fmt.Errorf("unknown %s %s; choose from %s", what, name, report.Abridged(known, 12))
+	return fmt.Errorf("unknown %s %s; choose from %s", what, name, report.Abridged(known, 24))
 }

@@ -80,7 +80,7 @@ func (c *check) prove(ctx context.Context, in *inquiry, members int) error {
 func (c *check) invariant(ctx context.Context, solvers solver.Solvers, in *inquiry, members int) (*certify.Size, error) {
 	m, err := c.model.Sizes.Tagged(members)
 	if err != nil {
-		return nil, err
+		return nil, unlessLimit(err)
 	}
 	system, err := m.System(ctx)
 	if err != nil {
