@@ -229,7 +229,7 @@ func (m *Monitor) Step(from model.State, edge model.Edge) model.Step {
 func (m *Monitor) Explain(ctx context.Context, s model.State) (evidence model.Evidence, err error) {
 	module, watch := split(s)
 	if names := m.Cases[watch/caseUnit].Names; names != nil {
-		evidence.Because = []string{"it fails for " + listed(names)}
+		evidence.Because = []string{"the goal is missed for " + listed(names)}
 	}
 	var own, steps model.Edges
 	if err = m.Next(ctx, s, &own); err != nil || len(own.Moves) > 0 {
@@ -242,10 +242,12 @@ func (m *Monitor) Explain(ctx context.Context, s model.State) (evidence model.Ev
 	if err == nil {
 		err = m.Module.Next(ctx, module, &steps)
 	}
+	var unfair []string
 	for _, move := range steps.Moves {
-		if fact := m.Actions[m.Module.CallOf(move).Action].Name + " can fire, but is not FAIR"; !slices.Contains(evidence.Because, fact) {
-			evidence.Because = append(evidence.Because, fact)
-		}
+		unfair = append(unfair, m.Actions[m.Module.CallOf(move).Action].Name)
+	}
+	if unfair = slices.Compact(unfair); unfair != nil {
+		evidence.Because = append(evidence.Because, "only steps that are not FAIR can fire: "+strings.Join(unfair, ", "))
 	}
 	return evidence, err
 }
