@@ -2,6 +2,8 @@ package writ
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"sync"
 
 	"bmc/frontend/writ/machine"
@@ -97,7 +99,32 @@ func (f *faces) property(p *world.Property) *model.Question {
 	if p.Lacking != "" {
 		return q
 	}
-	return f.about(q, p.Guard, p.Show)
+	f.about(q, p.Guard, p.Show)
+	q.Caveats = f.unmeetable(*q)
+	return q
+}
+
+// unmeetable asks whether a question holds only by fairness to gaps, which no loop can take.
+func (f *faces) unmeetable(q model.Question) []model.Caveat {
+	var gaps []string
+	q.Fair = slices.DeleteFunc(slices.Clone(q.Fair), func(fair model.Fairness) bool {
+		isGap := f.world.Moves[fair.Moves[0]].IsGap
+		if isGap {
+			gaps = append(gaps, fair.Name)
+		}
+		return isGap
+	})
+	if gaps == nil {
+		return nil
+	}
+	return []model.Caveat{{
+		Subject: func(context.Context) (*model.Model, error) {
+			return &model.Model{Machine: f.machine, System: f.system, Moves: f.moves, Questions: []*model.Question{&q}}, nil
+		},
+		Remark: func(model.Answer) string {
+			return "fairness rules out a loop only because no loop can take a gap: " + strings.Join(gaps, ", ")
+		},
+	}}
 }
 
 // about makes a guard the goal of a question.
