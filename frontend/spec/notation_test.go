@@ -95,6 +95,7 @@ func TestTheNotationInCommands(t *testing.T) {
 	t.Parallel()
 	const lock = "TYPE Id = 1 .. 2 VAR held := false\nINVARIANT i: T(id1) AT cs /\\ T(id2) AT cs ==> id1 = id2 POSSIBLE p: T(2) AT cs\n"
 	const waits = "VAR x := 0 SCOPE Int = 0 .. 3 POSSIBLE p: x = 2 APROC Take() = << x = 1 => x := 0 >> THREAD T = "
+	const pops = "VAR x := 0, q: SEQ Int := {1} POSSIBLE p: x = 2 APROC Pop() = x := q.head; q := q.tail THREAD T = "
 	for sections, want := range map[string]string{
 		"VAR a := 1, b := 2 APROC P() = (a, b) := (b, a) INVARIANT i: a + b = 3 POSSIBLE p: a = 2":                             "i p:1",
 		"VAR k: IN 0 .. 1 := 0, f := (IN 0 .. 1 -> Int){* -> 0} INIT (k, f(k)) := (1, 5) POSSIBLE p: f(0) = 5":                 "p:0",
@@ -111,6 +112,12 @@ func TestTheNotationInCommands(t *testing.T) {
 		lock + "THREAD T(id) = DO true => << ~held => held := true >>; cs: SKIP; held := false OD":        "i p:1 deadlock",
 		lock + "THREAD T(id) = DO true => ~held => held := true; cs: SKIP; held := false OD":              "i:4 p:2",
 		lock + "PROC P() = cs: BEGIN held := true; held := false END THREAD T(id) = held => SKIP [*] P()": "i:2 p:1",
+		lock + "THREAD T(id) = VAR got := false | DO ~got => got := ~held OD; cs: held := true":           "i:2 p:1",
+
+		pops + "DO Pop() OD":                    "p deadlock:1",
+		pops + "DO x := q.head; q := q.tail OD": "p deadlock:2",
+		pops + "DO << Pop() >> OD":              "p deadlock",
+		pops + "DO Pop() OD; x := 2":            "p:3 deadlock",
 
 		waits + "DO true => Take() OD; x := 2":                           "p deadlock:0",
 		waits + "DO << Take() >> OD; x := 2":                             "p:2 deadlock",

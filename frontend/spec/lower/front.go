@@ -24,8 +24,7 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 	case tree.Else:
 		return t.otherwise(c.Parts[0], c.Parts[1:], k)
 	case tree.Loop:
-		round := t.front(c.Parts[0], t.then(c, k))
-		return tree.Then(&tree.Cmd{Verb: tree.Loop, Pos: c.Pos, Parts: []*tree.Cmd{round}}, t.instead(round, tree.Then(), c.Pos, k))
+		return t.loop(c, k)
 	case tree.Except:
 		body := t.front(c.Parts[0], t.push(continuation{except: c, rest: k}))
 		return t.catching(body, c.Names, func() *tree.Cmd { return t.front(c.Parts[1], k) })
@@ -44,6 +43,17 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 		return t.atomic(c, k)
 	}
 	return committing(c, t.returns(c, k))
+}
+
+// loop is the front of DO … OD. One that has no guard, and is the last of the thread's work, is meant to run for ever.
+// So the thread waits for a missing value there, and does not end.
+func (t *threading) loop(c *tree.Cmd, k *continuation) *tree.Cmd {
+	round := t.front(c.Parts[0], t.then(c, k))
+	rounds := &tree.Cmd{Verb: tree.Loop, Pos: c.Pos, Parts: []*tree.Cmd{round}}
+	if t.unguarded[c.Pos] && k.settled() == nil {
+		return tree.Then(rounds, tree.NewCmd(tree.Fail))
+	}
+	return tree.Then(rounds, t.instead(round, tree.Then(), c.Pos, k))
 }
 
 func callsKind(kind tree.RoutineKind) func(*tree.Cmd) bool {

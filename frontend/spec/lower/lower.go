@@ -69,6 +69,8 @@ type lowering struct {
 	refused      bool
 	// failure is the global that names the ASSERT which was last found false, if the module has any.
 	failure *tree.Var
+	// unguarded has the places of the threads' loops whose branches open with no guard.
+	unguarded map[source.Pos]bool
 	// arguments has the values that tell each thread from the others of its family.
 	arguments map[*tree.Thread][]*tree.Expr
 }

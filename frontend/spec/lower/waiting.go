@@ -5,6 +5,7 @@ import (
 
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
+	"bmc/system/source"
 )
 
 // A guard on locals takes no step, but a thread that passes one is committed to its branch: where the next atomic
@@ -41,11 +42,11 @@ func (t *threading) uncommitted(front *tree.Cmd) *tree.Cmd {
 		return tree.Then()
 	}
 	free := &tree.Var{Type: types.BoolType}
-	decide := tree.NewCmd(tree.Else, tree.Then(trial, tree.Assignment(free, t.truth(false))), tree.Assignment(free, t.truth(true)))
+	decide := tree.NewCmd(tree.Else, tree.Then(tree.NewCmd(tree.Try, trial), tree.Assignment(free, t.truth(false))), tree.Assignment(free, t.truth(true)))
 	return tree.Then(decide, tree.Guard(free.Expr()))
 }
 
-// reaches goes on, with nothing changed, if work on locals can take a front to a label. It is nil if none could.
+// reaches does the work on locals that takes a front to a label, and is cut where that work is. It is nil if none could.
 func (t *threading) reaches(front *tree.Cmd, label string) *tree.Cmd {
 	const arrived, elsewhere = "comes to the label", "stops elsewhere"
 	raise := func(name string) *tree.Cmd { return &tree.Cmd{Verb: tree.Raise, Names: []string{name}} }
@@ -74,18 +75,21 @@ func (t *threading) reaches(front *tree.Cmd, label string) *tree.Cmd {
 	if others = slices.DeleteFunc(others, func(name string) bool { return name == arrived }); len(others) > 0 {
 		trial = &tree.Cmd{Verb: tree.Except, Names: others, Parts: []*tree.Cmd{trial, tree.NewCmd(tree.Fail)}}
 	}
-	return tree.NewCmd(tree.Try, trial)
+	return &tree.Cmd{Verb: tree.Except, Names: []string{arrived}, Parts: []*tree.Cmd{trial, tree.Then()}}
 }
 
-// checkLoops refuses each loop of a thread that would end, unseen, when the calls that open its branches are blocked.
+// checkLoops refuses each loop of a thread that would end, unseen, when guards block the calls that open its branches.
+// It notes the other loops that have no guard, which only a missing value could end.
 func (l *lowering) checkLoops() {
 	seen := map[*tree.Routine]bool{}
+	l.unguarded = map[source.Pos]bool{}
 	var visit func(*tree.Cmd)
 	visit = func(c *tree.Cmd) {
 		if c.Verb == tree.Atomic {
 			return
 		}
 		if c.Verb == tree.Loop {
+			l.unguarded[c.Pos] = isUnguarded(c.Parts[0])
 			if r := (guards{}).blockingCall(c.Parts[0]); r != nil {
 				call := r.Name + "()"
 				if r.Params != nil {
@@ -108,6 +112,18 @@ func (l *lowering) checkLoops() {
 	for _, thread := range l.Threads {
 		visit(thread.Body)
 	}
+}
+
+// isUnguarded reports whether every branch of a command opens with a call or an assignment outside << >>.
+func isUnguarded(c *tree.Cmd) bool {
+	switch c.Verb {
+	case tree.Either, tree.Else:
+		return isUnguarded(c.Parts[0]) && isUnguarded(c.Parts[1])
+	case tree.Sequence, tree.Unit, tree.Choose, tree.Except, tree.Label:
+		first := opening(c)
+		return first != nil && !c.Guards && isUnguarded(first)
+	}
+	return c.Verb == tree.Call || c.Verb == tree.Assign
 }
 
 // callees lists the routines that a command itself calls, before calls have left its expressions.

@@ -56,9 +56,12 @@ func (p *Program) gather(c *Cmd, e Effects, caught []string) {
 		}
 	}
 	for i, part := range c.Parts {
-		if c.Verb == Except && i == 0 {
+		switch {
+		case c.Verb == Except && i == 0:
 			p.gather(part, e, slices.Concat(caught, c.Names))
-		} else {
+		case c.Verb == Try: // no exception leaves it
+			p.gather(part, Effects{e.Reads, e.Writes, e.Calls, map[string]bool{}}, nil)
+		default:
 			p.gather(part, e, caught)
 		}
 	}
