@@ -46,6 +46,9 @@ func (lib *library) implements(module *syntax.Module, overrides []syntax.Setting
 	if lib.report(errors...); errors == nil {
 		q := r.question()
 		q.Subject = func(context.Context) (*model.Model, error) { return r.model(refine.NewProduct(r.pair), 0), nil }
+		for _, export := range r.pair.Exports() {
+			q.Caveats = append(q.Caveats, r.unanswered(export))
+		}
 		m.Questions = append(m.Questions, q)
 	}
 }
@@ -111,6 +114,20 @@ func (r refinement) model(product *refine.Product, closeness int) *model.Model {
 	}
 	m.Widening = &model.Widening{Runs: slices.Concat(start, steps, product.Limits(open)), Wider: r.wider}
 	return m
+}
+
+// unanswered asks whether the verdict says nothing of an export, because no call of it ever ends.
+func (r refinement) unanswered(export string) model.Caveat {
+	return model.Caveat{
+		Subject: func(context.Context) (*model.Model, error) {
+			product := refine.NewProduct(r.pair)
+			q := &model.Question{Name: export, Modality: model.Possible, Test: product.Ends(export)}
+			return &model.Model{Structured: true, Machine: product, Questions: []*model.Question{q}}, nil
+		},
+		Remark: func(model.Answer) string {
+			return "no call of " + export + " ever returns or raises, so this says nothing of it"
+		},
+	}
 }
 
 // scope lists the bounds that either module uses.

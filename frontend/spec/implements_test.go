@@ -192,3 +192,32 @@ func TestImplementsErrors(t *testing.T) {
 		assert.ErrorContains(t, err, want, own)
 	}
 }
+
+func TestAnExportThatNeverAnswersIsRemarkedOn(t *testing.T) {
+	t.Parallel()
+	const own = "IMPLEMENTS A = VAR n: 0 .. 3 := 0  "
+	const remark = "no call of Next ever returns or raises, so this says nothing of it"
+	for sections, want := range map[string]string{
+		"APROC Next() -> Int = n < 3 => n + := 1; RET n":                         "",
+		"APROC Next() -> Int = n > 3 => RET 9":                                   remark,
+		"PROC Next() -> Int = n + := 1; RET n  THREAD T = Next()":                "",
+		"PROC Next() -> Int = n + := 1; << n > 1 => RET 9 >>  THREAD T = Next()": remark,
+		"APROC Next() -> Int = RET 9  THREAD T = n := 1; << n > 1 => Next() >>":  remark,
+	} {
+		answer := implementsAnswer(t, pairOf(counter, own+sections), portfolio.Explicit)
+		assert.Equal(t, "holds", summary(answer), sections)
+		assert.Equal(t, want, answer.Remark, sections)
+	}
+}
+
+func TestTheOtherQuestionsSeeTheCallsThatImplementsMakes(t *testing.T) {
+	t.Parallel()
+	for _, sections := range []string{
+		"PROC Next() -> Int = n + := 1; RET n",
+		"APROC Next() -> Int = n + := 1; RET n  APROC Tidy() = SKIP  STEPS Tidy",
+	} {
+		models, err := loadM(pairOf(counter, "IMPLEMENTS A EXPORT Next = VAR n: 0 .. 3 := 0  INVARIANT small: n < 2  "+sections))
+		require.NoError(t, err)
+		assertVerdicts(t, models[0], "small:2 in-range.n:3")
+	}
+}

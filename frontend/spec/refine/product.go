@@ -145,6 +145,15 @@ type firing struct {
 
 // Next appends the edges out of a state.
 func (m *Product) Next(ctx context.Context, from model.State, edges *model.Edges) error {
+	return m.steps(ctx, from, func(f firing, to model.State) {
+		if last := len(edges.Moves) - 1; last < 0 || edges.Moves[last] != f.move || !slices.Equal(edges.At(last).To, to) {
+			edges.Moves, edges.Words = append(edges.Moves, f.move), append(edges.Words, to...)
+		}
+	})
+}
+
+// steps visits the states that all moves can lead to.
+func (m *Product) steps(ctx context.Context, from model.State, visit func(firing, model.State)) error {
 	own, b := m.split(from)
 	if standing(b.Number) != allowed {
 		return nil
@@ -154,11 +163,25 @@ func (m *Product) Next(ctx context.Context, from model.State, edges *model.Edges
 	if err != nil {
 		return err
 	}
-	return m.take(ctx, from, firings, func(f firing, to model.State) {
-		if last := len(edges.Moves) - 1; last < 0 || edges.Moves[last] != f.move || !slices.Equal(edges.At(last).To, to) {
-			edges.Moves, edges.Words = append(edges.Moves, f.move), append(edges.Words, to...)
-		}
-	})
+	return m.take(ctx, from, firings, visit)
+}
+
+// Exports names the routines whose calls are visible.
+func (p *Pair) Exports() (names []string) {
+	for _, e := range p.exports {
+		names = append(names, e.own.Name)
+	}
+	return names
+}
+
+// Ends tests whether a step out of a state ends a call of an export.
+func (m *Product) Ends(name string) func(context.Context, model.State) (bool, error) {
+	export := m.exportNamed(name)
+	isEnd := func(event *value.Value) bool { return exportOf(event) == export && phaseOf(event) != starts }
+	return func(ctx context.Context, from model.State) (found bool, err error) {
+		err = m.steps(ctx, from, func(f firing, _ model.State) { found = found || slices.ContainsFunc(f.events.Items, isEnd) })
+		return found, err
+	}
 }
 
 // outcomes visits the states that one move can lead to.
