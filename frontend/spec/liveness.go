@@ -3,6 +3,7 @@ package spec
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"bmc/frontend/spec/check"
 	"bmc/frontend/spec/lower"
@@ -52,7 +53,8 @@ func (s *scoped) askLiveness(m *model.Model) {
 			q.Fair = fairnessOf(s.program)
 			q.Caveats = append(q.Caveats, model.Caveat{Subject: subject(everDue), Remark: func(model.Answer) string { return neverDue(claim) }})
 		}
-		q.Caveats = append(q.Caveats, model.Caveat{Subject: subject(cutsBlock), Remark: restsOnCuts})
+		q.Caveats = append(q.Caveats, model.Caveat{Subject: subject(cutsBlock), Remark: restsOnCuts},
+			model.Caveat{Subject: subject(mayRest), Remark: restsOnUnfairSteps})
 		m.Questions = slices.Insert(m.Questions, place, q)
 	}
 }
@@ -90,6 +92,12 @@ func restsOnCuts(blocked model.Answer) string {
 		return "from some states no run reaches the goal before it is cut by a bound or a range"
 	}
 	return "some runs do not reach the goal before they are cut by a bound or a range"
+}
+
+// restsOnUnfairSteps words the witness that there would be if a run could stop wherever no fair step can fire.
+func restsOnUnfairSteps(resting model.Answer) string {
+	because := resting.Witness.Evidence.Because
+	return "it would fail if a run could stop, as in TLA+, where " + strings.Join(because[max(0, len(because)-1):], "")
 }
 
 func neverDue(claim *tree.Claim) string {

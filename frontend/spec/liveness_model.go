@@ -18,6 +18,7 @@ type reading uint8
 const (
 	asWritten reading = iota
 	everDue           // whether its goal is ever awaited
+	mayRest           // whether it would hold if a run could stop wherever no fair step can fire
 	cutsBlock         // whether it would hold if the branches that a stated bound or a range cuts were blocked
 )
 
@@ -40,7 +41,11 @@ func (s *scoped) watched(name string, r reading) (*model.Model, error) {
 	if r == cutsBlock && !slices.ContainsFunc(t.CutsAt(tree.Site{Kind: tree.Steps}), func(cut string) bool { return !heeds(cut) }) {
 		return nil, nil
 	}
+	if r == mayRest && len(t.Unfair()) == 0 {
+		return nil, nil
+	}
 	w := &watching{monitor: monitor.New(t, heeds)}
+	w.monitor.MayRest = r == mayRest
 	m := &model.Model{Structured: true, File: t.Pos.File.Name, Module: t.Name, Scope: scopeOf(t.Program), Machine: w.monitor}
 	w.asker = &asker{Model: m, program: t.Program, machine: w.monitor.Module, encoder: formulas.Closest(t.Program), reached: map[string]*model.Question{}}
 	m.System, m.Questions = w.system, []*model.Question{w.question(r)}
@@ -107,37 +112,51 @@ func (w *watching) allLimits() []model.Limit {
 	for _, unlisted := range w.monitor.Unlisted {
 		going = append(going, w.limits(tree.Site{Kind: tree.Calls, Routine: unlisted}, 0, model.Decides)...)
 	}
-	for _, limit := range anywhere {
-		w.lift(limit.Reached, false)
+	// A call with arguments beyond the scope may change nothing, and so be a loop.
+	var idle []model.Limit
+	for _, action := range w.monitor.Unfair() {
+		if w.program.Omitted.Calls[action] != nil {
+			idle = append(idle, w.limits(tree.Site{Kind: tree.Calls, Routine: action}, 1, model.Hides)...)
+		}
 	}
-	for _, limit := range going {
-		w.lift(limit.Reached, true)
-	}
-	return append(anywhere, going...)
+	lift(anywhere)
+	w.confine(lift(going), w.monitor.Goes, func() *term.Term { return w.encoding.Going })
+	w.confine(lift(idle), w.monitor.Idle, func() *term.Term { return w.encoding.Idling })
+	return slices.Concat(anywhere, going, idle)
 }
 
-// lift makes a question about the module, which may be nil, one about the watched module. One about its steps is
-// only about those that can matter.
-func (w *watching) lift(q *model.Question, ofSteps bool) {
-	if q == nil {
-		return
-	}
-	own := *q
-	q.Sketch = nil
-	q.Explain = func(ctx context.Context, s model.State) (model.Evidence, error) {
-		return own.Explain(ctx, monitor.Unwatched(s))
-	}
-	q.Test = func(ctx context.Context, s model.State) (bool, error) {
-		if found, err := own.Test(ctx, monitor.Unwatched(s)); !found || !ofSteps {
-			return found, err
+// lift makes the questions of some limits, which are about the module, ones about the watched module, and lists them.
+func lift(limits []model.Limit) (questions []*model.Question) {
+	for _, limit := range limits {
+		if limit.Reached == nil {
+			continue
 		}
-		return w.monitor.Goes(ctx, s)
-	}
-	q.Goal = func(ctx context.Context) (*term.Term, error) {
-		goal, err := own.Goal(ctx)
-		if err != nil || !ofSteps {
-			return goal, err
+		q, own := limit.Reached, *limit.Reached
+		q.Sketch, questions = nil, append(questions, q)
+		q.Explain = func(ctx context.Context, s model.State) (model.Evidence, error) {
+			return own.Explain(ctx, monitor.Unwatched(s))
 		}
-		return w.encoder.And(goal, w.encoding.Going), nil
+		q.Test = func(ctx context.Context, s model.State) (bool, error) { return own.Test(ctx, monitor.Unwatched(s)) }
+	}
+	return questions
+}
+
+// confine has some questions be only about the states that pass a test, which is also given as a formula.
+func (w *watching) confine(questions []*model.Question, test func(context.Context, model.State) (bool, error), formula func() *term.Term) {
+	for _, q := range questions {
+		own := *q
+		q.Test = func(ctx context.Context, s model.State) (bool, error) {
+			if found, err := own.Test(ctx, s); !found {
+				return false, err
+			}
+			return test(ctx, s)
+		}
+		q.Goal = func(ctx context.Context) (*term.Term, error) {
+			goal, err := own.Goal(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return w.encoder.And(goal, formula()), nil
+		}
 	}
 }

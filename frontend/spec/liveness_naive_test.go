@@ -150,9 +150,13 @@ func (m *toy) reach(within func(toyState) bool, from ...toyState) (seen []toySta
 	return seen
 }
 
-// dwells reports whether a fair run can visit just the states of a set for ever, by moving or by resting in its only one.
+// dwells reports whether a fair run can visit just the states of a set for ever, by moving or by stopping in its only one.
 func (m *toy) dwells(set []toyState) bool {
 	inside := func(s toyState) bool { return slices.Contains(set, s) }
+	moves := func(mover toyMover) bool { next, _ := mover.from(set[0]); return slices.ContainsFunc(next, inside) }
+	if !slices.ContainsFunc(m.movers, moves) {
+		return len(set) == 1 && !slices.ContainsFunc(m.movers, func(mover toyMover) bool { return mover.offered(set[0]) })
+	}
 	return !slices.ContainsFunc(set, func(s toyState) bool { return len(m.reach(inside, s)) < len(set) }) &&
 		!slices.ContainsFunc(m.movers, func(mover toyMover) bool {
 			offers, taken := 0, false

@@ -32,7 +32,11 @@ func TestLivenessTwins(t *testing.T) {
 		spinner = "VAR b := false, done := false, n: 0 .. 1 := 0 THREAD Spin = DO true => << b := ~b >> OD "
 	)
 	for _, pair := range []twins{
-		{"a step fires only if it is fair", "VAR b := false APROC P() = b := true … EVENTUALLY q: b", "", "fails in 0", "FAIR P", "holds"},
+		{"a run goes on while any step can fire", "VAR b := false APROC P() = b := true … EVENTUALLY q: b", "", "holds: it would fail", "FAIR P", "holds"},
+		{"a step fires in the end only if it is fair", "VAR b := false APROC P() = b := true APROC Q() = SKIP … EVENTUALLY q: b",
+			"", "fails by a loop", "FAIR P", "holds"},
+		{"an idle call beyond the first scope is a loop", "VAR b := false APROC P() = b := true APROC Q(i: Int) = 10 <= i /\\ i < … => SKIP EVENTUALLY q: b",
+			"11", "fails by a loop", "10", "holds: it would fail"},
 		{"a turn that changes nothing is a turn", "VAR b := false APROC P() = b := true … FAIR P EVENTUALLY q: b",
 			"[] SKIP", "fails by a loop", "[*] SKIP", "holds"},
 		{"each choice is fair by itself", "VAR n: 0 .. 2 := 0 APROC P… FAIR P EVENTUALLY q: n = 2",

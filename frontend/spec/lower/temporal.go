@@ -28,6 +28,14 @@ type Case struct {
 	Trigger, Goal *tree.Claim
 }
 
+// Unfair lists the actions that an EVENTUALLY assumes nothing of.
+func (t *Temporal) Unfair() []*tree.Routine {
+	if t.Claim.Kind != tree.Eventually {
+		return nil
+	}
+	return t.Actions[len(t.Choices):]
+}
+
 // ForClaim lowers a program in place, with only the liveness claim of a name. It returns nil and the errors, if any.
 func ForClaim(p *tree.Program, name string) (*Temporal, source.Diagnostics) {
 	l, t := &lowering{Program: p}, &Temporal{Program: p}

@@ -6,9 +6,7 @@
 //   - whether the run has been cut. A cut is a step to a state that has the goal and leads nowhere. So it makes no stop,
 //     keeps a fair step on offer and leaves the goal within reach, and a witness is one in every wider scope.
 //
-// Under EVENTUALLY a step that is not fair need never be taken, so a run in which only such steps are on offer while
-// something is due may stop there. That is a witness whatever might follow, so the model stops too. Without a trigger
-// it also stops at the goal.
+// Under an EVENTUALLY without a trigger nothing that follows the goal can matter, so the model stops there.
 package monitor
 
 import (
@@ -34,6 +32,9 @@ const (
 type Monitor struct {
 	*lower.Temporal
 	Module *interp.Machine
+	// MayRest lets a run stop wherever no fair step is on offer, as it can in TLA+. If something is due there, that is a
+	// witness whatever might follow, so the model stops too.
+	MayRest bool
 	// heeds picks the cuts that lead to the goal. Any other branch that is cut counts as blocked.
 	heeds func(cut string) bool
 	// stepCut is nil if no step can have such a cut.
@@ -170,7 +171,7 @@ func (m *Monitor) Next(ctx context.Context, from model.State, edges *model.Edges
 		return err
 	}
 	cuts, err := m.cuts(ctx, module)
-	if err != nil || m.eventually() && !met && len(cuts) == 0 && !slices.ContainsFunc(steps.Moves, m.isFair) {
+	if err != nil || m.MayRest && !met && !slices.ContainsFunc(slices.Concat(steps.Moves, cuts), m.isFair) {
 		return err
 	}
 	add := func(move int, to model.State, watch uint64) {
@@ -194,7 +195,7 @@ func (m *Monitor) Next(ctx context.Context, from model.State, edges *model.Edges
 	return nil
 }
 
-// cuts lists the moves that lead to the goal by being cut: the fair ones, or under LIVE one that stands for all.
+// cuts lists the moves that lead to the goal by being cut: the fair ones, and one that is not fair and stands for all.
 func (m *Monitor) cuts(ctx context.Context, module model.State) ([]int, error) {
 	if some, err := finds(ctx, module, m.stepCut); !some {
 		return nil, err
@@ -202,7 +203,18 @@ func (m *Monitor) cuts(ctx context.Context, module model.State) ([]int, error) {
 		return []int{0}, nil
 	}
 	moves, err := m.Module.CutMoves(ctx, module, m.heeds)
-	return slices.DeleteFunc(moves, func(move int) bool { return !m.isFair(move) }), err
+	return append(slices.DeleteFunc(moves, func(move int) bool { return !m.isFair(move) }), len(m.Threads)+len(m.Choices)), err
+}
+
+// Idle reports whether something is due in a state and no fair step is on offer, so that any step which changes nothing
+// is a fair loop by itself.
+func (m *Monitor) Idle(ctx context.Context, s model.State) (bool, error) {
+	if met, err := m.Test(ctx, s); met || err != nil {
+		return false, err
+	}
+	var edges model.Edges
+	err := m.Next(ctx, s, &edges)
+	return !slices.ContainsFunc(edges.Moves, m.isFair), err
 }
 
 // Describe implements model.Machine. The free names come first.

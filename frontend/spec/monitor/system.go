@@ -17,8 +17,8 @@ type Encoding struct {
 	*Monitor
 	*formulas.Encoder
 	System *model.System
-	// Goal and Going are the Monitor's Test and Goes as formulas.
-	Goal, Going *term.Term
+	// Goal, Going and Idling are the Monitor's Test, Goes and Idle as formulas.
+	Goal, Going, Idling *term.Term
 
 	// The watch's slots come after the module's, in this order.
 	which, owed, cut *term.Term
@@ -125,7 +125,7 @@ func (e *Encoding) noteDebt(move *model.Move, due, shown *term.Term) {
 	}
 }
 
-// addMoves adds those for cuts, and for the turns of fair actions that change nothing.
+// addMoves adds those for cuts, and for the turns of actions that change nothing.
 func (e *Encoding) addMoves(ctx context.Context) {
 	add := func(owner int, name string, where formulas.Goal, updates ...model.Update) {
 		if guard := e.closed(ctx, where); !guard.IsFalse() {
@@ -134,8 +134,9 @@ func (e *Encoding) addMoves(ctx context.Context) {
 		}
 	}
 	cut := model.Update{Slot: e.cutSlot, Value: e.True}
-	if !e.eventually() {
-		add(-1, "a cut", e.Cut([]tree.Site{{Kind: tree.Steps}}, e.heeds), cut)
+	add(-1, "a cut", e.Cut([]tree.Site{{Kind: tree.Steps}}, e.heeds), cut)
+	for _, action := range e.Unfair() {
+		add(-1, action.Name+" changes nothing", e.Idles(action))
 	}
 	for move, fair := range e.Fair() {
 		if move < len(e.Threads) {
@@ -159,11 +160,11 @@ func (e *Encoding) restrict(due *term.Term) {
 		}
 	}
 	e.Going = e.And(e.Not(e.cut), e.Or(due, e.Truth(!e.endsAtGoal())))
-	goingUnfairly := e.And(e.Going, e.Or(append(fairOffers, e.Not(due), e.Truth(!e.eventually()))...))
+	e.Idling = e.And(e.Not(e.Goal), e.Not(e.Or(fairOffers...)))
 	for i, owner := range e.owners {
 		move, allowed := &s.Moves[i], e.Going
-		if owner < 0 {
-			allowed = goingUnfairly
+		if owner < 0 && e.MayRest {
+			allowed = e.And(allowed, e.Not(e.Idling))
 		}
 		move.Guard, move.Offered = e.And(move.Guard, allowed), e.And(move.Offered, allowed)
 	}
