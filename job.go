@@ -52,6 +52,9 @@ func Plan(options Options, models ...*Model) (*Job, error) {
 			return nil, err
 		}
 		for _, module := range modules {
+			if options.Count && module.Sizes != nil {
+				return nil, fmt.Errorf("--count takes one size; give --grow %s a number", module.Sizes.Type)
+			}
 			job.Checks = append(job.Checks, &report.Check{Model: module, Questions: options.candidates(module), Options: how})
 		}
 	}

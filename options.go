@@ -3,6 +3,7 @@ package bmc
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -67,8 +68,8 @@ func (o Options) forPortfolio() (portfolio.Options, error) {
 	switch {
 	case o.Bound != nil && *o.Bound < 0:
 		err = errors.New("a bound cannot be negative")
-	case o.Certify && p.Engine == portfolio.Explicit:
-		err = errors.New("--certificate needs the solver: explicit search leaves no certificate")
+	case o.Certify && (p.Engine == portfolio.Explicit || p.Engine == portfolio.Diagrams):
+		err = fmt.Errorf("--certificate needs the solver: --engine %s leaves no certificate", o.Engine)
 	}
 	return p, err
 }

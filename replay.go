@@ -71,6 +71,8 @@ func ReadWitnesses(report io.Reader) ([]Witness, error) {
 		switch err := lines.Decode(&line); {
 		case errors.Is(err, io.EOF) && !first:
 			return witnesses, nil
+		case errors.Is(err, io.EOF):
+			return nil, errors.New("the report is empty; bmc check --json writes none for input that it refuses")
 		case err != nil:
 			return nil, fmt.Errorf("this is not what bmc check --json writes: %w", err)
 		case line.Format != 1 || line.File == "":

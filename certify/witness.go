@@ -47,11 +47,9 @@ func (w Witness) Follow(ctx context.Context, machine model.Machine, system *flat
 	if w.Path != nil {
 		return w.Path, retrace(ctx, machine, w.Path)
 	}
-	states, bridge := system.States(w.Run), system.Source.Bridge
-	if states == nil {
-		return nil, errors.New("it is no run of the system")
-	}
-	start, err := bridge.Start(ctx, states[0])
+	walker, bridge := system.NewWalker(), system.Source.Bridge
+	walker.Load(w.Run.Start)
+	start, err := bridge.Start(ctx, w.Run.Start)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +58,10 @@ func (w Witness) Follow(ctx context.Context, machine model.Machine, system *flat
 		path.Loop = len(w.Run.Firings) - w.Loop
 	}
 	for i, firing := range w.Run.Firings {
-		edge, err := bridge.Follow(ctx, path.StateAt(i), firing, states[i+1])
+		if !walker.Fire(firing) {
+			return nil, errors.New("it is no run of the system")
+		}
+		edge, err := bridge.Follow(ctx, path.StateAt(i), firing, walker.State)
 		if err != nil {
 			return nil, fmt.Errorf("at move %d: %w", i+1, err)
 		}

@@ -99,7 +99,7 @@ func (s *settings) flags() map[string]cli.Flag {
 	toggle(output, "json", &s.json, "report in JSON, one line for each model or module")
 	text(output, "html", &s.html, "write a page that steps through the traces to `FILE`")
 	text(output, "itf", &s.itf, "write each trace to `DIR`/NAME.itf.json")
-	text(output, "certificate", &s.certificates, "write each proof to `DIR`/NAME.smt2, for any solver to confirm")
+	text(output, "certificate", &s.certificates, "write each proof to `DIR`/NAME.smt2, for an SMT solver to confirm")
 	toggle(output, "v", &s.options.Explain, "print each proof's invariant and ranking")
 	text(output, "format", &s.format, "`FORMAT` is smt2, aiger, promela or writ")
 	text(output, "junit", &s.junit, "write the report that CI systems show to `FILE`")

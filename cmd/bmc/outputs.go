@@ -21,6 +21,7 @@ import (
 	"bmc/frontend"
 	"bmc/internal/memory"
 	"bmc/report"
+	"bmc/system/model"
 )
 
 // prepareOutputs makes the output folders, and fails now for a path that would fail after the work.
@@ -93,13 +94,18 @@ type outputFile struct {
 	write func(context.Context, io.Writer) error
 }
 
-func (s *settings) outputFiles(checks []*report.Check) (files []outputFile) {
+// outputFiles lists the files that the flags ask for, and names each proof that has no certificate to write.
+func (s *session) outputFiles(checks []*report.Check) (files []outputFile) {
 	names := fileNames{}
 	for _, check := range checks {
 		for _, answer := range check.Result.Answers {
 			name := answer.Question.Name
 			if len(checks) > 1 {
 				name = check.Model.Module + "." + name
+			}
+			if s.certificates != "" && answer.Certificate == nil && answer.Witness == nil && answer.Verdict == answer.Question.Verdict(false) &&
+				(answer.Question.Role == model.Property || answer.Question.Role == model.Law) {
+				s.console.complain(fmt.Errorf("%s has no certificate, since the method %s settled it; try --engine symbolic", name, answer.Method))
 			}
 			name = names.take(name)
 			if s.itf != "" && answer.Witness != nil {

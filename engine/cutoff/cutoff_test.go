@@ -92,6 +92,9 @@ func TestWhatBreaksOnlyAmongManyIsFoundAtItsLeastSize(t *testing.T) {
 			"(defined h.one) (defined h.two) (differ h.one h.two) (differ h.one P) (differ h.two P) => (set h.y c)"}, alarm, 3},
 		"a wide goal": {[]string{"=> (set h.one P)", "=> (set h.two P)"}, "(and (defined h.one) (defined h.two) (differ h.one h.two) " +
 			"(some (u t) (some (w t) (and (differ u.self w.self) (differ u h.one) (differ u h.two) (differ w h.one) (differ w h.two)))))", 4},
+		"a witness for each value": {[]string{"=> (set P.x b)", "=> (set P.x c)", "(all (k v) (some (u t) (is k u.x))) => (set h.y c)"}, alarm, 3},
+		"witnesses add up": {[]string{"=> (set P.x b)", "=> (set P.x c)", "=> (set h.one P)", "(is P.x a) (defined h.one) (differ h.one P) " +
+			"(is h.one.x a) (some (u t) (is u.x b)) (not (all (u t) (differ u.x c))) => (set h.y c)"}, alarm, 4},
 		"just one size": {counting, "(and (is h.count n5) (all (u t) (is u.x b)))", 5},
 	} {
 		answer := check(t, load(t, "", c.moves, "never", c.goal, 20), portfolio.Auto)

@@ -172,11 +172,14 @@ func (r *race) dismiss() {
 	}
 }
 
+// holdsBack reports whether a method leaves each question to those that can show their proof, for a while.
+func (r *race) holdsBack(m *Method) bool { return m.is(Opaque) && (r.Explain || r.Certify) }
+
 // joins is when a method takes up an offer.
 func (r *race) joins(m *Method, o *offer) time.Time {
 	delay := m.Joins.Unbounded
 	switch {
-	case m.is(Opaque) && (r.Explain || r.Certify):
+	case r.holdsBack(m):
 		delay = 10 * time.Second
 	case o.hasWitness():
 		delay = 0
@@ -240,7 +243,9 @@ func (r *race) startTogether(now time.Time, m *Method, waiting []*offer) {
 		if busy && (o.building > 0 || m.is(Again) || o.needs == Counts) || !r.reached(now, r.joins(m, o)) || o.building > 0 && !r.reached(now, o.since.Add(while)) {
 			continue
 		}
-		r.launch(now, m, slices.DeleteFunc(slices.Clone(waiting), func(other *offer) bool { return other.face != o.face }))
+		r.launch(now, m, slices.DeleteFunc(slices.Clone(waiting), func(other *offer) bool {
+			return other.face != o.face || r.holdsBack(m) && !r.reached(now, r.joins(m, other))
+		}))
 		r.wake = now
 		return
 	}

@@ -115,7 +115,7 @@ func read(path string, options Options) (t *text, err error) {
 	t.addFlags(report, "never", options.Never)
 	t.addFlags(report, "possible", options.Possible)
 	if report.Failed() {
-		return nil, report.Errors
+		return nil, slices.Concat(report.Errors, report.Warnings)
 	}
 	t.header.Warnings = report.Warnings
 	return t, nil
@@ -157,7 +157,7 @@ func (t *text) check(withFlags bool) (*checked, error) {
 	report := &sexpr.Report{Warnings: slices.Clone(t.header.Warnings)}
 	c := &checked{text: t, checker: world.NewChecker(report), claims: &world.Claims{}}
 	if c.world = c.checker.Model(t.file, t.model); c.world == nil {
-		return nil, report.Errors
+		return nil, t.explained(report.Errors)
 	}
 	t.rename(c.world)
 	if t.header.Claims != "" {
@@ -172,10 +172,15 @@ func (t *text) check(withFlags bool) (*checked, error) {
 		c.checker.CheckSize()
 	}
 	if report.Failed() {
-		return nil, report.Errors
+		return nil, t.explained(report.Errors)
 	}
 	c.warnings = report.Warnings
 	return c, nil
+}
+
+// explained adds to some errors the slips in the text, which may be their cause.
+func (t *text) explained(errs source.Diagnostics) source.Diagnostics {
+	return slices.Concat(errs, t.header.Warnings)
 }
 
 // rename puts the laws of an old model, or once and for all the questions to a new one, in the new model's names.

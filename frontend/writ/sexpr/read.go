@@ -3,6 +3,8 @@ package sexpr
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"bmc/system/source"
 )
@@ -24,6 +26,9 @@ var isDelimiter = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// isUnseen reports whether a character looks like a space or like nothing, as text from a web page may have.
+func isUnseen(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
 // read returns the datums of a file, or none if they cannot be told apart.
 func (l *Loader) read(file *source.File) []Datum {
@@ -78,6 +83,10 @@ func (l *Loader) read(file *source.File) []Datum {
 				next++
 			}
 			pending = append(pending, Datum{Text: text[start:next], Pos: at(start)})
+			if i := strings.IndexFunc(text[start:next], isUnseen); i >= 0 {
+				r, _ := utf8.DecodeRuneInString(text[start+i:])
+				l.report.Warnf(&Datum{Pos: at(start + i)}, "%U is no white space in Writ, and is read as part of an atom; delete it or type a space", r)
+			}
 		}
 		if l.datums++; l.datums > maxDatums {
 			return fail(start, "the text has more atoms and lists than the limit on text size, %d", maxDatums)
