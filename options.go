@@ -28,7 +28,7 @@ type Options struct {
 	// Memory is the most bytes for this whole process and its solvers. The default is three quarters of what the
 	// machine or its container has.
 	Memory uint64
-	// Arrays is "flat" or "native", and Encoding "tuned" or "textbook". Without names techniques to switch off.
+	// Arrays is "auto", "flat" or "native", and Encoding "tuned" or "textbook". Without names techniques to switch off.
 	Arrays, Encoding string
 	Without          []string
 	// Count goes on until the states are counted. Seed varies the random walks.
@@ -55,11 +55,11 @@ func (o Options) forPortfolio() (portfolio.Options, error) {
 		return i
 	}
 	p := portfolio.Options{
-		Engine:       portfolio.Kind(choose("--engine", o.Engine, "auto", "symbolic", "explicit", "diagrams")),
-		NativeArrays: choose("--arrays", o.Arrays, "flat", "native") == 1,
-		Textbook:     choose("--encoding", o.Encoding, "tuned", "textbook") == 1,
-		Bound:        *cmp.Or(o.Bound, new(model.Unbounded)),
-		Solver:       solverOr(o.Solver), Memory: cmp.Or(o.Memory, memory.Ceiling()), Without: o.Without, Explain: o.Explain, Certify: o.Certify,
+		Engine:   portfolio.Kind(choose("--engine", o.Engine, "auto", "symbolic", "explicit", "diagrams")),
+		Arrays:   portfolio.Arrays(choose("--arrays", o.Arrays, "auto", "flat", "native")),
+		Textbook: choose("--encoding", o.Encoding, "tuned", "textbook") == 1,
+		Bound:    *cmp.Or(o.Bound, new(model.Unbounded)),
+		Solver:   solverOr(o.Solver), Memory: cmp.Or(o.Memory, memory.Ceiling()), Without: o.Without, Explain: o.Explain, Certify: o.Certify,
 		Count: o.Count, Seed: o.Seed,
 	}
 	for _, technique := range o.Without {

@@ -14,7 +14,8 @@ func (a *Argument) Certificate(title string) []byte {
 	o := &obligations{terms: term.NewBuilder(), script: body}
 	logic := solver.BitVectors
 	for _, c := range a.claims {
-		if c.oblige(o); logicOf(c) != solver.BitVectors {
+		o.logic = logicOf(c)
+		if c.oblige(o); o.logic != solver.BitVectors {
 			logic = "ALL"
 		}
 	}
@@ -46,7 +47,7 @@ func oneValueEach(terms *term.Builder, formulas []*term.Term) []*term.Term {
 	const small = 32
 	var truths []*term.Term
 	for _, variable := range term.Vars(formulas...) {
-		if variable.Sort == term.Bool || variable.Size() < 2 || variable.Size() > small {
+		if variable.Sort == term.Bool || variable.Sort.Kind == term.KindArray || variable.Size() < 2 || variable.Size() > small {
 			continue
 		}
 		var values []*term.Term

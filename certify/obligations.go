@@ -16,6 +16,8 @@ type obligations struct {
 	terms  *term.Builder
 	script *solver.Script
 	faults []fault
+	// logic is that of the claim at hand.
+	logic solver.Logic
 	// computed are checked in this process, and so have no place in a certificate.
 	computed []func(context.Context) error
 }
@@ -38,7 +40,7 @@ func logicOf(c claim) solver.Logic {
 func wrongSince(meaning string) error { return fmt.Errorf("%w, since %s", ErrWrong, meaning) }
 
 func (o *obligations) unroll(system *flat.System, anywhere bool) *encode.Unrolling {
-	return encode.New(system, o.terms, o.script, encode.Options{Style: encode.Plain, Anywhere: anywhere})
+	return encode.New(system, o.terms, o.script, encode.Options{Style: encode.Plain, Anywhere: anywhere, Native: o.logic == solver.Arrays})
 }
 
 // refuteAnywhere asks for a state, reachable or not, that an invariant allows and in which some case is true.
@@ -61,7 +63,7 @@ func (o *obligations) refute(meaning string, conjuncts ...*term.Term) {
 func discharge(ctx context.Context, solvers solver.Solvers, c claim) error {
 	s := solvers.Converse(ctx, solver.Config{Logic: logicOf(c)})
 	defer s.Close()
-	o := &obligations{terms: s.Terms(), script: s.Script}
+	o := &obligations{terms: s.Terms(), script: s.Script, logic: logicOf(c)}
 	c.oblige(o)
 	for i, f := range o.faults {
 		if i == len(o.faults)-1 { // no later fault needs to do without it

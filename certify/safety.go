@@ -3,6 +3,7 @@ package certify
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"bmc/encode"
 	"bmc/solver"
@@ -10,7 +11,7 @@ import (
 	"bmc/system/term"
 )
 
-// Lemma says that no reachable state is in a set.
+// Lemma says that no reachable state is in a set, for any values of the free variables of its formula.
 type Lemma struct {
 	Excluded *term.Term
 	// Cube is the set, or with Renamed one of the cubes that make it up. Without a cube, Name says what it is.
@@ -41,6 +42,13 @@ func (inv *Invariant) Formulas() []*term.Term {
 	}
 	return append(inv.assumed(), inv.own()...)
 }
+
+// Excludes reports whether a set is that of one of the lemmas, or of those that are given.
+func (inv *Invariant) Excludes(set *term.Term) bool {
+	return slices.Contains(inv.Formulas(), inv.System.Terms.Not(set))
+}
+
+func (inv *Invariant) logic() solver.Logic { return encode.Logic(inv.System, inv.System.Native) }
 
 func (inv *Invariant) assumed() (formulas []*term.Term) {
 	for _, given := range inv.Given {
@@ -111,6 +119,10 @@ func (inv *Invariant) oblige(o *obligations) {
 	o.refuteWithin("a run breaks the invariant at its start", inv.System, inv.History, brokenAt)
 	if inv.History == 0 {
 		breaks := inv.System.Breaking(inv.System.Terms.And(own...))
+		apply := inv.System.Applying(inv.Formulas())
+		for i, way := range breaks {
+			breaks[i] = apply(way)
+		}
 		o.refuteAnywhere("a move breaks the invariant", inv.System, inv, breaks...)
 		return
 	}
@@ -163,6 +175,8 @@ type exclusion struct {
 
 func (e *exclusion) premises() []claim { return []claim{e.invariant} }
 
+func (e *exclusion) logic() solver.Logic { return e.invariant.logic() }
+
 func (e *exclusion) oblige(o *obligations) {
 	// What the invariant says in so many words need not be written for the solver, however large it is.
 	terms, said := e.invariant.System.Terms, map[*term.Term]bool{}
@@ -176,7 +190,8 @@ func (e *exclusion) oblige(o *obligations) {
 		}
 	}
 	if len(rest) > 0 || e.goal.IsFalse() {
-		o.refuteAnywhere("the invariant allows a witness", e.invariant.System, e.invariant, terms.Or(rest...))
+		witness := e.invariant.System.Applying(e.invariant.Formulas())(terms.Or(rest...))
+		o.refuteAnywhere("the invariant allows a witness", e.invariant.System, e.invariant, witness)
 	}
 }
 

@@ -19,16 +19,26 @@ func (u *Unrolling) read(m Model, time int, variables []*term.Term) ([]uint64, e
 	for i, variable := range variables {
 		numbers[i] = u.Terms.Const(variable.Sort, 0)
 		slot, isSlot := u.system.SlotOf(variable)
-		if f.choices[variable] != nil || f.rewriter.Seen(variable) || isSlot && f.holdsCell(slot) {
+		switch {
+		case isSlot && f.holdsCell(slot):
+			owner, index, _ := u.system.Cell(slot)
+			numbers[i] = u.cell(f.rewriter.Rewrite(owner), u.Terms.Const(owner.Sort.Index, index), variable.Sort)
+		case f.choices[variable] != nil || f.rewriter.Seen(variable):
 			numbers[i] = f.number(variable)
-		} else if isSlot && f.firstValues(slot) != nil {
+		case isSlot && f.firstValues(slot) != nil:
 			numbers[i] = u.Terms.Const(variable.Sort, f.firstValues(slot)[0])
 		}
 	}
-	return m.Values(numbers...)
+	values, err := m.Values(numbers...)
+	for i, value := range values {
+		if value >= uint64(variables[i].Size()) { // a cell that no formula reads
+			values[i] = 0
+		}
+	}
+	return values, err
 }
 
-// Load gives a walker the values that some slots or free variables have at a time.
+// Load gives a walker the values that some free variables have at a time, or slots at time 0.
 func (u *Unrolling) Load(m Model, time int, walker *flat.Walker, variables []*term.Term) error {
 	values, err := u.read(m, time, variables)
 	for i, value := range values {
@@ -41,10 +51,10 @@ func (u *Unrolling) Load(m Model, time int, walker *flat.Walker, variables []*te
 	return err
 }
 
-// holdsCell reports whether a slot is a cell of an array that the frame has translated.
+// holdsCell reports whether a slot is a cell of an array that the frame has translated, and whose value is not known.
 func (f *frame) holdsCell(slot int) bool {
 	owner, _, isCell := f.system.Cell(slot)
-	return isCell && f.options.Native && f.rewriter.Seen(owner)
+	return isCell && f.options.Native && !f.pinned() && f.rewriter.Seen(owner)
 }
 
 // ReadState returns the whole state at time 0.

@@ -63,7 +63,7 @@ func (f *frame) replace(t *term.Term) *term.Term {
 	case t.Op == term.OpVar:
 		return f.variable(t)
 	case t.Op == term.OpSelect:
-		return f.cell(f.rewriter.Rewrite(t.Args[0]), f.rewriter.Rewrite(t.Args[1]), t.Sort)
+		return f.selected(t.Args[0], f.rewriter.Rewrite(t.Args[1]))
 	case t.Op == term.OpStore:
 		return f.Terms.Store(f.rewriter.Rewrite(t.Args[0]), f.asBits(f.rewriter.Rewrite(t.Args[1])), f.asBits(f.rewriter.Rewrite(t.Args[2])))
 	case t.Op == term.OpEq && f.oneHot(t.Args[0].Sort):

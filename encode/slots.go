@@ -27,7 +27,7 @@ func (f *frame) variable(t *term.Term) *term.Term {
 	}
 	if f.options.Native {
 		if owner, index, isCell := f.system.Cell(slot); isCell {
-			return f.cell(f.rewriter.Rewrite(owner), f.Terms.Const(owner.Sort.Index, index), t.Sort)
+			return f.selected(owner, f.Terms.Const(owner.Sort.Index, index))
 		}
 	}
 	if f.arrival != nil {

@@ -63,6 +63,9 @@ type Unrolling struct {
 	// involved has, for each member, whether a step so far has involved it.
 	involved map[int]*term.Term
 	watches  [][]atom
+	// firstArrays has the native arrays at time 0, and described those of their cells that a constraint is about.
+	firstArrays []start
+	described   map[*term.Term]bool
 }
 
 // Step is the choice of moves between two states.
@@ -81,9 +84,10 @@ type Step struct {
 // New starts an unrolling of no steps.
 func New(system *flat.System, terms *term.Builder, sink Sink, options Options) *Unrolling {
 	options.Native = options.Native && system.HasArrays()
-	u := &Unrolling{Terms: terms, Initial: terms.True, system: system, sink: sink, options: options, involved: map[int]*term.Term{}}
+	u := &Unrolling{Terms: terms, Initial: terms.True, system: system, sink: sink, options: options,
+		involved: map[int]*term.Term{}, described: map[*term.Term]bool{}}
 	u.frames = []*frame{u.newFrame(nil)}
-	if !options.Anywhere && (!system.Unique || options.Native) {
+	if !options.Anywhere && !system.Unique {
 		u.Initial = u.Starts()
 	}
 	return u

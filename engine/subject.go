@@ -28,8 +28,6 @@ const (
 // Config is what all the work on one model shares.
 type Config struct {
 	Solvers solver.Solvers
-	// Native leaves arrays to the solver.
-	Native bool
 	// Without lists the methods and techniques to do without.
 	Without []string
 }
@@ -50,8 +48,8 @@ type Subject struct {
 	// Heft is 1, or more where moves come from a program, whose step a solver may take a second just to read.
 	Heft func() int
 	// Expected lists what the language and the model's own claims, asked or not, expect of every reachable state.
-	// It is nil for a System that a reduction has made.
-	Expected func() ([]certify.Lemma, error)
+	// Of those that nobody wrote it takes only the ones among some goals. It is nil for a System that a reduction has made.
+	Expected func([]*Goal) ([]certify.Lemma, error)
 
 	mu             sync.Mutex
 	lemmas, proofs []*certify.Invariant
@@ -88,11 +86,11 @@ func (s *Subject) weigh() int {
 		return 1
 	}
 	var roots []*term.Term
-	for _, move := range s.System.Moves {
-		roots = append(roots, move.Guard)
-		for _, update := range move.Updates {
-			roots = append(roots, update.Value)
+	for i, move := range s.System.Moves {
+		if s.System.Native {
+			move.Move = s.System.Source.Moves[i]
 		}
+		roots = append(roots, move.Formulas()...)
 	}
 	return 1 + term.Size(roots...)/light
 }
@@ -122,20 +120,25 @@ func (s *Subject) Proved() []*certify.Invariant {
 	return slices.Clip(s.proofs)
 }
 
+// Learnt is all that has been found for its own sake, as one invariant.
+func (s *Subject) Learnt() *certify.Invariant {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &certify.Invariant{System: s.System, Given: slices.Clip(s.lemmas)}
+}
+
 // Known returns the best invariant at hand for a search that relies on a symmetry. What was learnt may not have it.
 func (s *Subject) Known(group *symmetry.Group) *certify.Invariant {
 	known := &certify.Invariant{System: s.System, Given: []*certify.Invariant{s.Cheap()}}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	if group.Trivial() {
-		known.Given = append(known.Given, s.lemmas...)
+		known.Given = append(known.Given, s.Learnt().Given...)
 	}
 	return known
 }
 
 // Unroll opens a conversation about an unrolling that starts as the options say.
 func (s *Subject) Unroll(ctx context.Context, config solver.Config, options encode.Options) (solver.Solver, *encode.Unrolling) {
-	config.Logic, options.Native, options.Binary = encode.Logic(s.System, s.Native), s.Native, !s.Uses(OneHot)
+	config.Logic, options.Native, options.Binary = encode.Logic(s.System, s.System.Native), s.System.Native, !s.Uses(OneHot)
 	if options.Anywhere {
 		options.Ranges = s.Facts().Ranges
 	}

@@ -92,7 +92,7 @@ func (s *settings) flags() map[string]cli.Flag {
 	text(search, "solver", &s.options.Solver, "run `CMD` as the SMT-LIB 2 solver; the default is $BMC_SOLVER, or else z3")
 	parsed(search, "timeout", "stop after `TIME`, such as 30s or 5m; what is open then is unknown", s.readTimeout)
 	parsed(search, "memory", "stop when bmc and its solvers hold `SIZE`, such as 4GiB", s.readMemory)
-	text(search, "arrays", &s.options.Arrays, "`HOW` the solver gets arrays: flat as one variable a cell, or native")
+	text(search, "arrays", &s.options.Arrays, "`HOW` the solver gets arrays: flat (one variable a cell), native or auto (by size, the default)")
 	text(search, "encoding", &s.options.Encoding, "`HOW` runs are unrolled: tuned, or textbook as a baseline")
 	list(search, "without", &s.options.Without, "switch off a `TECHNIQUE`: "+strings.Join(bmc.Techniques(), ", "))
 

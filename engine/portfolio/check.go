@@ -42,7 +42,7 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 		}
 	}
 	c := &check{Options: options, model: &whole, methods: options.methods(), answers: map[*model.Question]model.Answer{},
-		config: &engine.Config{Solvers: pool, Native: options.NativeArrays, Without: options.Without}, encodings: map[*face]*encoding{}}
+		config: &engine.Config{Solvers: pool, Without: options.Without}, encodings: map[*face]*encoding{}}
 	c.race = newRace(ctx, &c.Options, c.methods, engine.Problem{Machine: m.Machine, Moves: len(m.Moves), Bound: options.Bound,
 		Count: options.Count, Memory: options.tableMemory(), Seed: options.Seed, Oracle: c.reach}, c)
 	c.open(questions, pool)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"bmc/certify"
@@ -34,6 +35,9 @@ func (c *check) encode(m *model.Model) (*encoding, error) {
 		return nil, err
 	}
 	system := flat.New(source)
+	if c.Arrays != ArraysBySize {
+		system.Native = c.Arrays == NativeArrays && system.HasArrays()
+	}
 	flatten := func(build func(context.Context) (*term.Term, error)) (built *term.Term, err error) {
 		if build != nil {
 			built, err = build(ctx)
@@ -57,7 +61,7 @@ func (c *check) encode(m *model.Model) (*encoding, error) {
 		})
 	}
 	enc.subject.Heft()
-	enc.subject.Expected = sync.OnceValues(func() ([]certify.Lemma, error) { return enc.expected(c.model) })
+	enc.subject.Expected = func(goals []*engine.Goal) ([]certify.Lemma, error) { return enc.expected(c.model, goals) }
 	enc.closer = sync.OnceValues(func() (*encoding, error) {
 		closer, err := m.Refined(func(*model.Model) (bool, error) { return true, nil })
 		if closer == nil || err != nil {
@@ -69,14 +73,15 @@ func (c *check) encode(m *model.Model) (*encoding, error) {
 	return enc, nil
 }
 
-func (enc *encoding) expected(m *model.Model) ([]certify.Lemma, error) {
+func (enc *encoding) expected(m *model.Model, goals []*engine.Goal) ([]certify.Lemma, error) {
 	var lemmas []certify.Lemma
 	system := enc.subject.System
 	for _, expected := range system.Source.Expected {
 		lemmas = append(lemmas, certify.Lemma{Excluded: system.Flatten(system.Terms.Not(expected.Holds)), Name: expected.Text})
 	}
 	for _, q := range m.Questions {
-		if q.Modality != model.Never || q.Role.Incidental() || q.Goal == nil {
+		asked := slices.ContainsFunc(goals, func(g *engine.Goal) bool { return g.Question == q })
+		if q.Modality != model.Never || q.Role.Incidental() || q.Goal == nil || q.Role == model.Sanity && !asked {
 			continue
 		}
 		g, err := enc.goals[q]()
@@ -85,7 +90,9 @@ func (enc *encoding) expected(m *model.Model) ([]certify.Lemma, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if len(system.Free(g.Formula)) == 0 && !g.Formula.IsFalse() {
+		// A few variables are a claim's own. Many are choices, and no few instances of such a lemma would be of use.
+		const fewVariables = 6
+		if len(system.Free(g.Formula)) <= fewVariables && !g.Formula.IsFalse() {
 			lemmas = append(lemmas, certify.Lemma{Excluded: g.Formula, Name: q.Name + " holds"})
 		}
 	}

@@ -22,6 +22,16 @@ const (
 
 func (k Kind) String() string { return [...]string{"auto", "symbolic", "explicit", "diagrams"}[k] }
 
+// Arrays says how the solver gets arrays.
+type Arrays uint8
+
+// The ways.
+const (
+	ArraysBySize Arrays = iota // whichever of the others is likely to be quicker
+	FlatArrays                 // as one variable a cell
+	NativeArrays               // as they are
+)
+
 // Options says how to check a model.
 type Options struct {
 	Engine Kind
@@ -33,8 +43,7 @@ type Options struct {
 	Memory uint64
 	// Textbook restricts the symbolic engine to plain unrolling, the benchmark's baseline.
 	Textbook bool
-	// NativeArrays hands arrays to the solver as they are, not as one variable a cell.
-	NativeArrays bool
+	Arrays   Arrays
 	// Without switches off the named techniques, which Techniques lists.
 	Without []string
 	// Count goes on until the states are counted. Seed varies the random walks.

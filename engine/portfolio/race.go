@@ -240,7 +240,7 @@ func (r *race) startTogether(now time.Time, m *Method, waiting []*offer) {
 	const while = 300 * time.Millisecond
 	for _, o := range waiting {
 		busy := slices.ContainsFunc(r.jobs, func(j *job) bool { return j.method == m && j.offers[0].face == o.face })
-		if busy && (o.building > 0 || m.is(Again) || o.needs == Counts) || !r.reached(now, r.joins(m, o)) || o.building > 0 && !r.reached(now, o.since.Add(while)) {
+		if busy && (o.building > 0 || m.is(Proves) || o.needs == Counts) || !r.reached(now, r.joins(m, o)) || o.building > 0 && !r.reached(now, o.since.Add(while)) {
 			continue
 		}
 		r.launch(now, m, slices.DeleteFunc(slices.Clone(waiting), func(other *offer) bool {

@@ -163,7 +163,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"limit on length", "CONST c0 := SEQ[Int]{1} " + each(60, "c$ := c# + c#")},
 		{"limit on a value's parts", "TYPE T0 = Int " + each(60, "T$ = SEQ[T#]") + "VAR c0 := 1 " + each(60, "c$ := T${c#, c#}")},
 		{"limit on strings", "CONST c := {" + each(4096, `"#",`) + `""}`},
-		{"limit for listing them", "VAR f: 0 .. 99 -> Bool INIT f(0) => SKIP"},
+		{"limit for listing them", "VAR f: 0 .. 99 -> Bool INIT f(0) /\\ ~f(0) => SKIP"},
 		{"its limit, 64", "SCOPE SEQ = 65"},
 		{"its limit, 256", "SCOPE DEPTH = 257"},
 		{"its limit, 4096", "SCOPE REF = 4097"},

@@ -43,7 +43,7 @@ func newAsker(p *tree.Program, machine *interp.Machine, closeness int, idle []id
 		if improvable, err := encoder.Improvable(); !improvable {
 			return nil, err
 		}
-		closer := newModel(p, machine, closeness+1, idle...)
+		closer := newModel(p, machine, encoder.Closer(), idle...)
 		closer.File, closer.Warnings = m.File, m.Warnings
 		for i, q := range m.Questions {
 			if q.Subject != nil {

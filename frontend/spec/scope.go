@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"bmc/frontend/spec/check"
+	"bmc/frontend/spec/formulas"
 	"bmc/frontend/spec/interp"
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
@@ -44,7 +45,7 @@ func (lib *library) model(module *syntax.Module, overrides []syntax.Setting, pro
 }
 
 func (s *scoped) model(lib *library, idle []idleRoutine) *model.Model {
-	m := newModel(s.program, s.machine, 0, idle...)
+	m := newModel(s.program, s.machine, formulas.Sparse, idle...)
 	m.Inspector = s
 	m.Widening.Theory = func() *model.Theory { return unbounded.Translate(s.program) }
 	m.Widening.Wider = func(bounds []string) (*model.Model, error) {
@@ -73,14 +74,30 @@ func (s *scoped) assumes() bool {
 const modestTries = 1_000_000
 
 func (s *scoped) starts() bool {
-	_, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), modestTries))
+	_, err := s.checkInitial(modestTries)
 	return err == nil
+}
+
+// checkInitial is the Machine's CheckInitial, within some number of tries. Where those would be many, or a variable has
+// too many values to list, a guess that the Machine confirms will do.
+func (s *scoped) checkInitial(tries int) (narrow []string, err error) {
+	const fewTries = 20_000
+	allowing := func(tries int) context.Context { return interp.WithAllowance(context.Background(), tries) }
+	if narrow, err = s.machine.CheckInitial(allowing(fewTries)); err == nil || narrow != nil {
+		return narrow, err
+	}
+	if guess := formulas.GuessInitial(context.Background(), s.program); guess != nil {
+		if initial, _ := s.machine.IsInitial(allowing(tries), guess); initial {
+			return nil, nil
+		}
+	}
+	return s.machine.CheckInitial(allowing(tries))
 }
 
 // started returns a scope that has an initial state, or else this one and an error. Where no widening gives it one, as
 // when it fills a function, it assumes the bounds that are in the way: one of them if that will do.
 func (s *scoped) started() (*scoped, error) {
-	narrow, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), maxInitialTries))
+	narrow, err := s.checkInitial(maxInitialTries)
 	if len(narrow) == 0 {
 		return s, err
 	}
@@ -103,7 +120,7 @@ func (s *scoped) started() (*scoped, error) {
 func (s *scoped) fitted() (fitted *scoped, inTheWay []string) {
 	const mostWidenings = 8
 	for i := 0; s != nil && i <= mostWidenings; i++ {
-		narrow, err := s.machine.CheckInitial(interp.WithAllowance(context.Background(), modestTries))
+		narrow, err := s.checkInitial(modestTries)
 		if err == nil {
 			return s, nil
 		}

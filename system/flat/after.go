@@ -53,9 +53,18 @@ func (e *Effects) Of(move int) (affected []*term.Term, after func(*term.Term) *t
 }
 
 // Breaking has, for each move, a formula that is true where it would make a clause of a true formula false. A clause
-// that a move does not touch keeps its truth, so it is not written for that move.
+// that a move does not touch keeps its truth, so it is not written for that move. The formulas of a Native
+// System are over its arrays.
 func (s *System) Breaking(formula *term.Term) []*term.Term {
-	effects, ways := s.EffectsOn(s.Terms.Conjuncts(formula)...), make([]*term.Term, len(s.Moves))
+	ways := make([]*term.Term, len(s.Moves))
+	if s.Native {
+		clauses := s.Terms.Conjuncts(s.Original(formula))
+		for i, move := range s.Source.Moves {
+			ways[i] = s.Terms.And(move.Guard, s.Terms.Not(s.changedBy(i, clauses)))
+		}
+		return ways
+	}
+	effects := s.EffectsOn(s.Terms.Conjuncts(formula)...)
 	for i, move := range s.Moves {
 		affected, after := effects.Of(i)
 		for j, clause := range affected {

@@ -29,6 +29,11 @@ func (s *System) ArrayOf(t *term.Term) (slot int, ok bool) {
 	return slot, ok
 }
 
+// FirstCell is the slot for the first cell of an array variable. The others follow it.
+func (s *System) FirstCell(array *term.Term) int {
+	return s.flattener.first[s.flattener.sources[array]]
+}
+
 // Cell returns the array variable and the index that a slot stands for, if it is a cell.
 func (s *System) Cell(slot int) (array *term.Term, index uint64, ok bool) {
 	owner := s.flattener.owners[slot]
@@ -84,9 +89,14 @@ func (f *flattener) cells(array *term.Term) []*term.Term {
 	}
 	var cells []*term.Term
 	if array.Op == term.OpStore {
-		index, value := f.scalar(array.Args[1]), f.scalar(array.Args[2])
-		for i, old := range f.cells(array.Args[0]) {
-			cells = append(cells, f.terms.Ite(f.terms.Is(index, uint64(i)), value, old))
+		var stores []*term.Term
+		base := array
+		for ; base.Op == term.OpStore && f.arrays[base] == nil; base = base.Args[0] {
+			stores = append(stores, base)
+		}
+		cells = slices.Clone(f.cells(base))
+		for _, store := range slices.Backward(stores) {
+			f.store(cells, f.scalar(store.Args[1]), f.scalar(store.Args[2]))
 		}
 	} else {
 		cond, otherwise := f.scalar(array.Args[0]), f.cells(array.Args[2])
@@ -96,6 +106,16 @@ func (f *flattener) cells(array *term.Term) []*term.Term {
 	}
 	f.arrays[array] = cells
 	return cells
+}
+
+func (f *flattener) store(cells []*term.Term, index, value *term.Term) {
+	if index.IsConst() && index.Value < uint64(len(cells)) {
+		cells[index.Value] = value
+		return
+	}
+	for i, old := range cells {
+		cells[i] = f.terms.Ite(f.terms.Is(index, uint64(i)), value, old)
+	}
 }
 
 // move flattens a move, and drops the updates that change nothing.

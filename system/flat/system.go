@@ -26,6 +26,9 @@ type System struct {
 	Unique bool
 	// HasInputs says that some move has inputs.
 	HasInputs bool
+	// Native says that a solver is to get the arrays as arrays, and not cell by cell. New chooses by size, and a caller
+	// may overrule that before it uses the System.
+	Native bool
 	// Writers has, for each slot, the moves that update it.
 	Writers [][]int
 
@@ -34,7 +37,10 @@ type System struct {
 
 	mu        sync.Mutex
 	flattener *flattener
+	// originals has what each term was flattened from, once Original has gone through the terms in flattened.
 	originals map[*term.Term]*term.Term
+	flattened []*term.Term
+	restorer  *term.Rewriter
 }
 
 // Move is a move with what it touches.
@@ -70,6 +76,9 @@ func New(source *model.System) *System {
 	s.Unique = exact && len(s.Pinned) == len(s.Slots)
 	s.Writers = make([][]int, len(s.Slots))
 	for i, move := range source.Moves {
+		if s.HasArrays() {
+			s.flattened = append(s.flattened, move.Formulas()...)
+		}
 		move = s.flattener.move(move)
 		roots, written := []*term.Term{move.Guard}, []int{}
 		for _, update := range move.Updates {
@@ -82,6 +91,7 @@ func New(source *model.System) *System {
 		s.Moves = append(s.Moves, Move{Move: move, Reads: reads, Touches: touches, Needs: needs})
 		s.HasInputs = s.HasInputs || len(move.Inputs) > 0
 	}
+	s.Native = s.suitsArrays()
 	return s
 }
 
@@ -146,21 +156,16 @@ func (s *System) Offers(fair model.Fairness) *term.Term {
 func (s *System) Flatten(t *term.Term) *term.Term {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	flattened := s.flattener.scalar(t)
-	if flattened != t && !flattened.IsConst() {
-		s.originals[flattened] = t
-	}
-	return flattened
+	s.flattened = append(s.flattened, t)
+	return s.flattener.scalar(t)
 }
 
-// Original returns the term that Flatten made a term from, or else the term itself.
-func (s *System) Original(t *term.Term) *term.Term {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if original := s.originals[t]; original != nil {
-		return original
+// Size is the number of terms in a formula as a solver gets it.
+func (s *System) Size(formula *term.Term) int {
+	if s.Native {
+		formula = s.Original(formula)
 	}
-	return t
+	return term.Size(formula)
 }
 
 // SlotOf returns the slot whose variable a term is.
@@ -186,10 +191,12 @@ func (s *System) Support(roots ...*term.Term) []int {
 
 // Free lists the variables under a term that are no slots.
 func (s *System) Free(t *term.Term) []*term.Term {
-	return slices.DeleteFunc(term.Vars(t), func(variable *term.Term) bool {
-		_, isSlot := s.slotOf[variable]
-		return isSlot
-	})
+	return slices.DeleteFunc(term.Vars(t), func(variable *term.Term) bool { return !s.isFree(variable) })
+}
+
+func (s *System) isFree(t *term.Term) bool {
+	_, isSlot := s.SlotOf(t)
+	return t.Op == term.OpVar && !isSlot && t.Sort.Kind != term.KindArray
 }
 
 // Written returns the value that a move gives a slot, or nil if it does not update it.

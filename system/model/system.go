@@ -76,6 +76,15 @@ type Move struct {
 	Offered *term.Term
 }
 
+// Formulas lists the guard and the values of the updates.
+func (m *Move) Formulas() []*term.Term {
+	formulas := []*term.Term{m.Guard}
+	for _, update := range m.Updates {
+		formulas = append(formulas, update.Value)
+	}
+	return formulas
+}
+
 // Update gives a slot, by its index, a value computed from the old state and the inputs.
 type Update struct {
 	Slot  int

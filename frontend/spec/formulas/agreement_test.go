@@ -109,7 +109,7 @@ func TestTheSolverDecidesAsExplicitSearchDoes(t *testing.T) {
 		{"IC3 alone", portfolio.Options{Bound: model.Unbounded, Without: []string{"bmc", "lemmas", "induction", "parallel-bmc"}}},
 	} {
 		for j, arrays := range []string{"flat", "native"} {
-			c.options.NativeArrays = arrays == "native"
+			c.options.Arrays = portfolio.FlatArrays + portfolio.Arrays(j)
 			t.Run(c.name+" "+arrays, func(t *testing.T) { agree(t, uint64(1+2*i+j), 5, c.options) })
 		}
 	}

@@ -120,7 +120,7 @@ func (x *executor) assign(c *tree.Cmd, s state) outcomes {
 		branches, fits = append(branches, cutBy(check.Cut, x.And(fits, x.Not(keeps)))), x.And(fits, keeps)
 	}
 	if !fits.IsFalse() {
-		branches = append(branches, branch{cond: fits, state: s.with(c.Var, x.confined(d, c.Var.Type))})
+		branches = append(branches, x.store(fits, s, c.Var, d)...)
 	}
 	return outcomes{x.guarded(defined, branches), defined}
 }

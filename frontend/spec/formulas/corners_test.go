@@ -153,10 +153,10 @@ func TestCornersAreEncodedAsTheyAreInterpreted(t *testing.T) {
 			require.NoError(t, compare(t.Context(), text, most, &counts))
 			require.Positive(t, counts.edges)
 			require.Zero(t, counts.unfinished)
-			for _, native := range []bool{false, true} {
+			for _, arrays := range []portfolio.Arrays{portfolio.FlatArrays, portfolio.NativeArrays} {
 				m, err := randspec.Load(t.TempDir(), text)
 				require.NoError(t, err)
-				agreeOn(t, m, portfolio.Options{Bound: model.Unbounded, NativeArrays: native})
+				agreeOn(t, m, portfolio.Options{Bound: model.Unbounded, Arrays: arrays})
 			}
 			formulas.LimitEffort(t, 0)
 			require.NoError(t, compare(t.Context(), text, limits{most.states, most.work / 4}, &counts))

@@ -68,7 +68,7 @@ func (e *Encoder) Fires(name string) Goal {
 				all = append(all, x.callsOf(action)...)
 			}
 		}
-		return x.when(outcomes{branches: all}, returning, raising)
+		return x.Or(x.when(outcomes{branches: all}, returning, raising), x.strays(all))
 	})
 }
 
@@ -91,7 +91,7 @@ func (x *executor) cutAt(site tree.Site, sought func(string) bool) *term.Term {
 				conds = append(conds, b.cond)
 			}
 		}
-		return x.Or(conds...)
+		return x.Or(x.Or(conds...), x.strays(o.branches))
 	}
 	goal := x.False
 	look := func(body *tree.Cmd, execute func() []branch) {

@@ -285,6 +285,15 @@ func (x *executor) fits(d *datum, t *types.Type, limits types.Limits) *term.Term
 		low, high := scope.Interval(t, limits)
 		return x.Not(x.Or(x.less(d, x.number(low)), x.less(x.number(high), d)))
 	}
+	if d.journal != nil && d.journal.layout == t { // what the arrays hold is in scope
+		return x.everyEdited(func(key *datum) *term.Term {
+			present, result := x.lookUp(d.journal, key)
+			if result == nil {
+				return x.Implies(present, x.fits(key, t.Key, limits))
+			}
+			return x.Implies(present, x.And(x.fits(key, t.Key, limits), x.fits(result, t.Elem, limits)))
+		}, d.journal)
+	}
 	fits := x.everyPart(d, t, func(part *datum, t *types.Type) *term.Term { return x.fits(part, t, limits) })
 	if t.Kind == types.Seq && limits&types.Lengths != 0 {
 		return x.And(fits, x.Not(x.hasAt(d, scope.Seq)))

@@ -31,7 +31,8 @@ type Encoder struct {
 	program *tree.Program
 	printer value.Printer
 	effort  effort
-	closest bool
+	// closeness counts the coarse encodings that came before, unless it is Sparse.
+	closeness int
 	// sketching says that only the first levels of a recursion are wanted.
 	sketching bool
 	*made
@@ -39,6 +40,8 @@ type Encoder struct {
 	// globals is the present state, and storage says where each global is kept.
 	globals []*datum
 	storage []storage
+	// strayed is the slot that says that a run has left a sparse encoding, and nil in any other.
+	strayed *term.Term
 	// points has, for each thread, the state at each point that it can reach, and steps what each move stands for.
 	points [][][]*datum
 	steps  []Step
@@ -56,11 +59,11 @@ type made struct {
 	enums map[int]*term.Sort
 }
 
-// New returns an Encoder. Closeness counts the coarse encodings that came before.
+// New returns an Encoder. Closeness is Sparse or 0 for the first, and then what Closer says.
 func New(p *tree.Program, closeness int) *Encoder {
 	return &Encoder{
 		Builder: term.NewBuilder(), program: p, printer: p.Printer(), made: &made{enums: map[int]*term.Sort{}},
-		effort: efforts[closeness], closest: closeness == len(efforts)-1,
+		effort: efforts[max(closeness, 0)], closeness: closeness,
 	}
 }
 
@@ -77,11 +80,19 @@ func (e *Encoder) Exact() bool { return !e.coarse.Load() }
 
 // Improvable reports whether a closer encoding can be tried. It fails if one is needed but past the limits.
 func (e *Encoder) Improvable() (bool, error) {
-	if !e.Exact() && e.closest {
+	if !e.Exact() && e.closeness == len(efforts)-1 {
 		return false, source.Diagnostics{source.Errorf(e.program.Pos,
 			"an exact encoding is past the limit on encoded size; lower DEPTH or the scope, or use --engine explicit")}
 	}
 	return !e.Exact(), nil
+}
+
+// Closer is the closeness of the next encoding.
+func (e *Encoder) Closer() int {
+	if e.strayed != nil {
+		return 0
+	}
+	return max(e.closeness, 0) + 1
 }
 
 func (e *Encoder) isGuess(v *term.Term) bool {

@@ -24,3 +24,10 @@ func (e *Encoder) Arguments(action *tree.Routine) (count int) {
 	})
 	return count
 }
+
+// TakeForLarge has a table of any size encoded as a large one is, until a test ends.
+func TakeForLarge(t *testing.T) {
+	wide, spared := wideKeys, fewestSpared
+	t.Cleanup(func() { wideKeys, fewestSpared = wide, spared })
+	wideKeys, fewestSpared = 1, 1
+}

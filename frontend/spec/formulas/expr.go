@@ -203,9 +203,10 @@ func (x *executor) collection(e *tree.Expr, args []*datum) *datum {
 	case tree.Intersection:
 		return x.filtered(args[0], func(key *datum) *term.Term { return x.has(args[1], key) })
 	case tree.Difference:
-		return x.filtered(args[0], func(key *datum) *term.Term { return x.Not(x.has(args[1], key)) })
+		return x.without(args[0], args[1])
 	case tree.Undefine:
-		return x.filtered(args[0], func(key *datum) *term.Term { return x.Not(x.equal(key, args[1])) })
+		x.put(made, x.True, args[1], nil)
+		return x.without(args[0], made)
 	case tree.Define:
 		made = editable(args[0])
 		x.put(made, x.True, args[1], args[2])

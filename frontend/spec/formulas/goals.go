@@ -21,7 +21,9 @@ func (e *Encoder) goal(build func(*executor) *term.Term) Goal {
 		}
 		err = e.run(ctx, func(x *executor) {
 			if !x.sketching {
-				goal = build(x)
+				if goal = build(x); x.strayed != nil {
+					goal = x.Or(goal, x.strayed)
+				}
 				x.kept(goal)
 				return
 			}
@@ -36,18 +38,20 @@ func (e *Encoder) goal(build func(*executor) *term.Term) Goal {
 
 // Claim is true of the states that break an invariant, or that have what a POSSIBLE asks for.
 func (e *Encoder) Claim(claim *tree.Claim) Goal {
-	return e.goal(func(x *executor) *term.Term {
-		return x.someBinding(claim, func(o outcomes) *term.Term {
-			if claim.Possible {
-				return x.returns(o, true)
-			}
-			return x.Or(x.returns(o, false), x.when(o, raising, looping))
-		})
+	return e.goal(func(x *executor) *term.Term { return x.witness(claim) })
+}
+
+func (x *executor) witness(claim *tree.Claim) *term.Term {
+	return x.someBinding(claim, func(o outcomes) *term.Term {
+		if claim.Possible {
+			return x.returns(o, true)
+		}
+		return x.Or(x.returns(o, false), x.when(o, raising, looping))
 	})
 }
 
-// someBinding says that a claim's outcomes pass a test for some values of its binders. Induction wants a goal
-// without variables, so it writes those values and the claim's choices out if they are not too many.
+// someBinding says that a claim's outcomes pass a test for some values of its binders. Induction is stronger on
+// a goal without variables, so it writes those values and the claim's choices out if they are not too many.
 func (x *executor) someBinding(claim *tree.Claim, test func(outcomes) *term.Term) (goal *term.Term) {
 	x.pos = claim.Pos
 	// A solver does far better with one copy of a large recursion than with one for each binding.
@@ -73,7 +77,8 @@ func (x *executor) someBinding(claim *tree.Claim, test func(outcomes) *term.Term
 	}
 	s, listable := state{globals: x.globals}, true
 	for _, binder := range claim.Binders {
-		listable = listable && (binder.Among != nil || x.program.Scope.Count(binder.Var.Type) <= MaxKeys)
+		count := x.program.Scope.Count(binder.Var.Type)
+		listable = listable && (binder.Among != nil || count <= MaxKeys) && (count < wideKeys || !x.indexesWideTable(binder.Var.Type))
 	}
 	if listable && x.attempt(writingOut, func() { goal = from(claim.Binders, s) }) {
 		return goal

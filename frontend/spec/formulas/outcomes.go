@@ -49,6 +49,7 @@ const (
 	raising
 	looping
 	cutOff
+	straying  // out of a sparse encoding
 	recurring // in a call of the routine itself, which is still to be made
 )
 

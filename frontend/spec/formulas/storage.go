@@ -18,9 +18,23 @@ type storage struct {
 	first int
 	slots []*term.Term
 	index *term.Sort
+	// keys has a table's key for each cell. Unless it is sparse, those are all in scope.
+	keys   []*value.Value
+	sparse bool
 }
 
 func isTable(t *types.Type) bool { return t.Kind == types.Set || t.Kind == types.Func }
+
+// allocateAll makes the present state, in which a global that keeps a constant initial value is that constant.
+func (x *executor) allocateAll(system *model.System, initial []*datum) {
+	for i, v := range x.program.Globals {
+		if constant := x.constant(initial[i]); constant != nil && !v.Shared {
+			x.storage[i].constant, x.globals = constant, append(x.globals, x.lift(v.Type, constant))
+		} else {
+			x.globals = append(x.globals, x.allocate(system, v))
+		}
+	}
+}
 
 // allocate gives a global its slots, and returns what they hold.
 func (x *executor) allocate(system *model.System, v *tree.Var) *datum {
@@ -47,7 +61,10 @@ func (x *executor) allocate(system *model.System, v *tree.Var) *datum {
 	if !isTable(v.Type) {
 		return r.read(v.Type, v.Name)
 	}
-	keys = x.domain(v.Type.Key)
+	if !st.sparse {
+		st.keys = x.domain(v.Type.Key)
+	}
+	keys = st.keys
 	for _, key := range keys {
 		names = append(names, x.printer.Text(v.Type.Key, key))
 	}
@@ -55,7 +72,12 @@ func (x *executor) allocate(system *model.System, v *tree.Var) *datum {
 		st.index = x.least(v.Type.Key).term.Sort
 	}
 	r.entry(v.Type, v.Name+"!", v.Name)
-	d := &datum{typ: v.Type, table: table{complete: v.Type.Key, arrays: st.slots}}
+	d := &datum{typ: v.Type, table: table{complete: v.Type.Key}}
+	if st.sparse {
+		d.complete = nil
+	} else if indexable(v.Type.Key) {
+		d.journal = &journal{layout: v.Type, arrays: st.slots}
+	}
 	for i, key := range keys {
 		c := cell{constant: key, key: x.lift(v.Type.Key, key)}
 		c.present, c.result = x.readCell(v.Type, st.slots, x.Const(st.index, uint64(i)))
@@ -70,7 +92,12 @@ func (x *executor) rows(v *tree.Var, d *datum) [][]*term.Term {
 		return [][]*term.Term{x.write(nil, d, v.Type, x.True)}
 	}
 	var rows [][]*term.Term
-	for _, c := range x.confinedTable(d, v.Type).cells {
+	if st := x.storage[v.Index]; st.sparse {
+		d = x.restricted(d, v.Type, st.keys)
+	} else {
+		d = x.confinedTable(d, v.Type)
+	}
+	for _, c := range d.cells {
 		rows = append(rows, x.writeCell(nil, c, v.Type, x.True))
 	}
 	return rows
@@ -99,18 +126,7 @@ func (x *executor) updates(before, after []*datum) []model.Update {
 			continue
 		}
 		st := x.storage[v.Index]
-		values, old := slices.Clone(st.slots), x.rows(v, before[v.Index])
-		for i, row := range x.rows(v, after[v.Index]) {
-			for j, leaf := range row {
-				switch {
-				case leaf == old[i][j]:
-				case st.index == nil:
-					values[j] = leaf
-				default:
-					values[j] = x.Store(values[j], x.Const(st.index, uint64(i)), leaf)
-				}
-			}
-		}
+		values := x.changed(v, before[v.Index], after[v.Index])
 		for j, slot := range st.slots {
 			if values[j] != slot {
 				updates = append(updates, model.Update{Slot: st.first + j, Value: values[j]})
@@ -118,6 +134,27 @@ func (x *executor) updates(before, after []*datum) []model.Update {
 		}
 	}
 	return updates
+}
+
+// changed is what the slots of a global hold once it has gone from one value to another.
+func (x *executor) changed(v *tree.Var, before, after *datum) []*term.Term {
+	st := x.storage[v.Index]
+	if j := after.journal; j != nil && j.layout == v.Type && j.arrays[0] == st.slots[0] {
+		return x.stores(j)
+	}
+	values, old := slices.Clone(st.slots), x.rows(v, before)
+	for i, row := range x.rows(v, after) {
+		for j, leaf := range row {
+			switch {
+			case leaf == old[i][j]:
+			case st.index == nil:
+				values[j] = leaf
+			default:
+				values[j] = x.Store(values[j], x.Const(st.index, uint64(i)), leaf)
+			}
+		}
+	}
+	return values
 }
 
 // Globals is the state that some values of the slots stand for.
@@ -130,15 +167,21 @@ func (e *Encoder) Globals(values model.Values) []*value.Value {
 			if globals[v.Index] = st.constant; st.constant != nil {
 				continue
 			}
-			if st.index != nil { // the layout has the leaves of one entry together
-				cells := len(x.domain(v.Type.Key))
-				byEntry := slices.Clone(rest)
-				for i := range cells * len(st.slots) {
-					byEntry[i] = rest[i%len(st.slots)*cells+i/len(st.slots)]
-				}
-				rest = byEntry
+			if st.index == nil {
+				globals[v.Index] = x.constant(x.concrete(&rest).read(v.Type, ""))
+				continue
 			}
-			globals[v.Index] = x.constant(x.concrete(&rest).read(v.Type, ""))
+			d := &datum{typ: v.Type}
+			for i, key := range st.keys {
+				row := make([]uint64, len(st.slots))
+				for j := range row {
+					row[j] = rest[j*len(st.keys)+i]
+				}
+				c := cell{constant: key, key: x.lift(v.Type.Key, key)}
+				c.present, c.result = x.concrete(&row).entry(v.Type, "", "")
+				d.cells = append(d.cells, c)
+			}
+			globals[v.Index], rest = x.constant(d), rest[len(st.slots)*len(st.keys):]
 		}
 	})
 	return globals

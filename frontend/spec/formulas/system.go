@@ -59,14 +59,10 @@ func (x *executor) start(system *model.System, sole func() []*value.Value) {
 		}
 	}
 	x.storage = make([]storage, len(globals))
+	x.spare(globals)
+	x.allocateAll(system, globals)
 	for i, v := range x.program.Globals {
-		if constant := x.constant(globals[i]); constant != nil && !v.Shared {
-			x.storage[i].constant = constant
-			x.globals = append(x.globals, x.lift(v.Type, constant))
-			continue
-		}
-		x.globals = append(x.globals, x.allocate(system, v))
-		if globals[i] == nil {
+		if globals[i] == nil || x.storage[i].constant != nil {
 			continue
 		}
 		if v.Const && !x.fits(globals[i], v.Type, types.AllLimits).IsTrue() {
@@ -76,6 +72,7 @@ func (x *executor) start(system *model.System, sole func() []*value.Value) {
 	}
 	system.Init = initial
 	x.kept(initial)
+	x.addStraying(system)
 }
 
 // expectHeaps says that no REF dangles. A module cannot say so itself, yet its invariants are seldom inductive
@@ -105,7 +102,8 @@ func (x *executor) actionMove(system *model.System, index int, action *tree.Rout
 	args, allowed := x.anyCall(action)
 	arguments := len(x.inputs)
 	var steps []branch
-	for _, b := range x.body(action, args, x.globals).branches {
+	branches := x.body(action, args, x.globals).branches
+	for _, b := range branches {
 		if (b.kind == returning || b.kind == raising) && !slices.Equal(b.globals, x.globals) {
 			b.ending, b.values = ending{}, nil
 			steps = x.join(b.cond, []branch{b}, steps)
@@ -115,16 +113,17 @@ func (x *executor) actionMove(system *model.System, index int, action *tree.Rout
 		x.addMove(system, action.Name, b, x.globals, arguments)
 		x.steps = append(x.steps, Step{Index: index})
 	}
+	if strays := x.And(allowed, x.strays(branches)); !strays.IsFalse() {
+		x.addMove(system, action.Name, branch{cond: strays, state: state{globals: x.globals}}, x.globals, arguments)
+		system.Moves[len(system.Moves)-1].Updates = []model.Update{{Slot: len(system.Slots) - 1, Value: x.True}}
+		x.steps = append(x.steps, Step{Index: index})
+	}
 }
 
 // addMove adds a move whose inputs start with so many of the executor's, whether it uses those or not.
 func (x *executor) addMove(system *model.System, name string, b branch, before []*datum, arguments int) {
 	move := model.Move{Name: name, Guard: b.cond, Updates: x.updates(before, b.globals)}
-	roots := append([]*term.Term{move.Guard}, x.inputs[:arguments]...)
-	for _, update := range move.Updates {
-		roots = append(roots, update.Value)
-	}
-	move.Inputs = x.kept(roots...)
+	move.Inputs = x.kept(append(move.Formulas(), x.inputs[:arguments]...)...)
 	system.Moves = append(system.Moves, move)
 }
 

@@ -14,8 +14,8 @@ type table struct {
 	cells, extras []cell
 	// complete is the type, if any, whose values in scope are exactly the keys of the cells, and of no extra.
 	complete *types.Type
-	// arrays has the state's arrays, if the table is just what they hold.
-	arrays []*term.Term
+	// journal may be nil.
+	journal *journal
 }
 
 type cell struct {
@@ -63,8 +63,9 @@ func (x *executor) matches(d, key *datum, look bool) (conds []*term.Term, result
 
 // has says that a set has a member, or a function a key.
 func (x *executor) has(d, key *datum) *term.Term {
-	if index, inRange := x.index(d, key); index != nil {
-		return x.And(inRange, x.Select(d.arrays[0], index))
+	if x.consults(d.journal, key) {
+		present, _ := x.lookUp(d.journal, key)
+		return present
 	}
 	conds, _ := x.matches(d, key, true)
 	return x.Or(conds...)
@@ -72,29 +73,17 @@ func (x *executor) has(d, key *datum) *term.Term {
 
 // apply is a function's result where it has one. It is nil if it never does.
 func (x *executor) apply(f, key *datum) *datum {
-	if index, _ := x.index(f, key); index != nil {
-		_, result := x.readCell(f.typ, f.arrays, index)
+	if x.consults(f.journal, key) {
+		_, result := x.lookUp(f.journal, key)
 		return result
 	}
 	conds, results := x.matches(f, key, false)
 	return x.merge(x.firstOf(conds), results)
 }
 
-// index is where the arrays of a table have a scalar key that is a formula, and whether they do. Otherwise it is nil.
-func (x *executor) index(d, key *datum) (index, inRange *term.Term) {
-	if d.arrays == nil || key.typ.Kind > types.Ref || key.term.IsConst() {
-		return nil, nil
-	}
-	if key.typ.Kind != types.Int {
-		return key.term, x.True
-	}
-	low, _ := x.program.Scope.Bounds(d.typ.Key)
-	return x.above(key, low, d.arrays[0].Sort.Index.Width), x.fits(key, d.typ.Key, types.AllLimits)
-}
-
 // editable is a copy of a table that put may change until it is used.
 func editable(d *datum) *datum {
-	return &datum{typ: d.typ, table: table{cells: slices.Clone(d.cells), extras: slices.Clone(d.extras), complete: d.complete}}
+	return &datum{typ: d.typ, table: table{cells: slices.Clone(d.cells), extras: slices.Clone(d.extras), complete: d.complete, journal: d.journal}}
 }
 
 // put gives a key an entry where a condition holds.
@@ -102,6 +91,7 @@ func (x *executor) put(d *datum, cond *term.Term, key, result *datum) {
 	if cond.IsFalse() {
 		return
 	}
+	d.journal = d.journal.with(&edit{cond, key, result, true})
 	for i, c := range d.extras {
 		d.extras[i].present = x.And(c.present, x.Not(x.And(cond, x.equal(key, c.key))))
 	}
@@ -135,6 +125,7 @@ func (x *executor) put(d *datum, cond *term.Term, key, result *datum) {
 // filtered keeps the entries whose keys pass a test.
 func (x *executor) filtered(d *datum, keep func(key *datum) *term.Term) *datum {
 	kept := editable(d)
+	kept.journal = nil
 	for _, list := range [][]cell{kept.cells, kept.extras} {
 		for i, c := range list {
 			if x.spend(1); !c.present.IsFalse() {
@@ -146,24 +137,42 @@ func (x *executor) filtered(d *datum, keep func(key *datum) *term.Term) *datum {
 	return kept
 }
 
+// without is a table less the keys that another has.
+func (x *executor) without(d, other *datum) *datum {
+	kept := x.filtered(d, func(key *datum) *term.Term { return x.Not(x.has(other, key)) })
+	kept.journal = d.journal
+	for _, c := range other.entries() {
+		kept.journal = kept.journal.with(&edit{cond: c.present, key: c.key})
+	}
+	return kept
+}
+
 // within says that every entry of one table is in another.
 func (x *executor) within(a, b *datum) *term.Term {
+	shares := func(present *term.Term, key, result *datum) *term.Term {
+		there := x.has(b, key)
+		if result != nil && !there.IsFalse() {
+			there = x.And(there, x.equal(result, x.apply(b, key)))
+		}
+		return x.Implies(present, there)
+	}
+	if a.journal.sameArrays(b.journal) {
+		return x.everyEdited(func(key *datum) *term.Term {
+			present, result := x.lookUp(a.journal, key)
+			return shares(present, key, result)
+		}, a.journal, b.journal)
+	}
 	var all []*term.Term
 	for _, c := range a.entries() {
-		if c.present.IsFalse() {
-			continue
+		if !c.present.IsFalse() {
+			all = append(all, shares(c.present, c.key, c.result))
 		}
-		there := x.has(b, c.key)
-		if c.result != nil && !there.IsFalse() {
-			there = x.And(there, x.equal(c.result, x.apply(b, c.key)))
-		}
-		all = append(all, x.Implies(c.present, there))
 	}
 	return x.And(all...)
 }
 
 func (x *executor) mergeTables(choose selector, ways []*datum, t *types.Type) *datum {
-	merged := &datum{typ: t}
+	merged := &datum{typ: t, table: table{journal: x.mergeJournals(choose, ways)}}
 	var keys []cell
 	extras := 0
 	for _, way := range ways {
@@ -214,28 +223,35 @@ func (x *executor) mergeTables(choose selector, ways []*datum, t *types.Type) *d
 
 // confinedTable has one cell for each key in scope, and nothing else.
 func (x *executor) confinedTable(d *datum, t *types.Type) *datum {
-	if d.arrays != nil && d.typ == t {
+	if d.journal.unchanged(t) && d.typ == t {
 		return d
 	}
 	source := d
 	if d.complete == t.Key {
 		source = &datum{typ: t, table: table{cells: d.cells}}
 	}
-	confined := &datum{typ: t, table: table{complete: t.Key}}
-	for _, key := range x.domain(t.Key) {
-		c := cell{constant: key, key: x.lift(t.Key, key)}
-		if c.present = x.has(source, c.key); t.Kind == types.Func && !c.present.IsFalse() {
-			c.result = x.confined(x.apply(source, c.key), t.Elem)
-		}
-		confined.cells = append(confined.cells, c)
-	}
-	x.spend(len(confined.cells))
+	confined := x.restricted(source, t, x.domain(t.Key))
+	confined.complete, confined.journal = t.Key, x.confinedJournal(d.journal, t)
 	if slices.EqualFunc(confined.cells, d.entries(), func(a, b cell) bool {
 		return a.constant == b.constant && a.present == b.present && a.result == b.result
-	}) && d.complete == t.Key {
+	}) && d.complete == t.Key && d.journal == nil {
 		return d
 	}
 	return confined
+}
+
+// restricted has one cell for each of some keys, with a confined result, and nothing else.
+func (x *executor) restricted(d *datum, t *types.Type, keys []*value.Value) *datum {
+	kept := &datum{typ: t}
+	for _, key := range keys {
+		c := cell{constant: key, key: x.lift(t.Key, key)}
+		if c.present = x.has(d, c.key); t.Kind == types.Func && !c.present.IsFalse() {
+			c.result = x.confined(x.apply(d, c.key), t.Elem)
+		}
+		kept.cells = append(kept.cells, c)
+	}
+	x.spend(len(keys))
+	return kept
 }
 
 // domain lists a type's values in scope.
