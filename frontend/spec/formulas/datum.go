@@ -184,6 +184,10 @@ func (x *executor) pick(choose selector, ways []*term.Term) *term.Term {
 		}
 		filler = ways[i]
 	}
+	if sort := filler.Sort; x.exploring && sort.Kind != term.KindBits && len(ways) > 2 &&
+		slices.ContainsFunc(ways, func(way *term.Term) bool { return way != filler }) {
+		return x.Var(sort, sort.Size)
+	}
 	return choose(ways)
 }
 

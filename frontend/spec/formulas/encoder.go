@@ -54,6 +54,8 @@ type made struct {
 	guesses sync.Map
 	// executions has the *execution of each part of the module that goals share.
 	executions sync.Map
+	// reaches has what has been explored of each recursive call.
+	reaches sync.Map
 
 	mu    sync.Mutex
 	enums map[int]*term.Sort

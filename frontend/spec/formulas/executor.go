@@ -45,7 +45,6 @@ type executor struct {
 	abridged bool
 
 	tooLarge map[*tree.Routine]bool
-	reaches  map[string]explored
 	memos    map[*tree.Routine]*memo
 	place
 }
@@ -63,6 +62,8 @@ type place struct {
 	// summarising says that recursive calls are not written out at all, and depth how many are then in progress.
 	summarising bool
 	depth       int
+	// exploring says that only the extents of data are wanted, so that any formula will do that is not constant.
+	exploring bool
 }
 
 // failure is the panic that ends an executor's work, and overspent the one that ends an attempt.
@@ -84,7 +85,7 @@ func (e *Encoder) run(ctx context.Context, work func(*executor)) (err error) {
 	work(&executor{
 		Encoder: e, ctx: ctx, effort: e.effort, deadline: math.MaxInt,
 		lifted: map[typedValue]*datum{}, origins: map[*datum]origin{}, localOrder: map[*tree.Var]int{},
-		tooLarge: map[*tree.Routine]bool{}, reaches: map[string]explored{}, memos: map[*tree.Routine]*memo{},
+		tooLarge: map[*tree.Routine]bool{}, memos: map[*tree.Routine]*memo{},
 		place: place{pos: e.program.Pos, unfolding: e.program.Scope.Depth},
 	})
 	return nil

@@ -20,6 +20,8 @@ func (x *executor) guess() *term.Term {
 func (x *executor) exists(formula *term.Term, mark int) (some *term.Term, exact bool) {
 	if mark == len(x.inputs) {
 		return formula, true
+	} else if x.exploring && !formula.IsConst() {
+		return x.BoolVar(), true
 	}
 	e := &eliminator{executor: x, bound: map[*term.Term]int{}, spans: map[*term.Term]span{}, done: map[*term.Term]*term.Term{}}
 	e.variables = x.inputs[mark:]

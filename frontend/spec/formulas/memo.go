@@ -54,7 +54,7 @@ func (x *executor) remembered(r *tree.Routine, args, globals []*datum) outcomes 
 	if m.outcomes == nil {
 		mark := len(x.inputs)
 		o := x.body(r, args, globals)
-		if len(x.inputs) > mark {
+		if len(x.inputs) > mark || x.exploring {
 			return o
 		}
 		m.outcomes = &o

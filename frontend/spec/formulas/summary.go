@@ -129,11 +129,11 @@ func (x *executor) explore(r *tree.Routine, room []extent, globals []*datum) rea
 		return found
 	}
 	key := fmt.Sprintf("%p %p %d %v", r, globals, x.depth, room)
-	if known, ok := x.reaches[key]; ok {
-		return known.reach
+	if known, ok := x.reaches.Load(key); ok {
+		return known.(explored).reach
 	}
-	inputs, deadline, work := len(x.inputs), x.deadline, x.work
-	x.depth, x.deadline = x.depth+1, math.MaxInt
+	inputs, deadline, work, exploring := len(x.inputs), x.deadline, x.work, x.exploring
+	x.depth, x.deadline, x.exploring = x.depth+1, math.MaxInt, true
 	for _, b := range x.body(r, x.freshArgs(r, room), globals).branches {
 		part := reach{args: room, result: nothing, returns: b.kind == returning}
 		if b.kind == recurring {
@@ -149,7 +149,8 @@ func (x *executor) explore(r *tree.Routine, room []extent, globals []*datum) rea
 	}
 	// This work leaves nothing in the formula, so it does not count against an attempt.
 	x.inputs, x.depth, x.deadline = x.inputs[:inputs], x.depth-1, deadline+min(x.work-work, math.MaxInt-deadline)
-	x.reaches[key] = explored{found, globals}
+	x.exploring = exploring
+	x.reaches.Store(key, explored{found, globals})
 	return found
 }
 
