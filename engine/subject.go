@@ -42,6 +42,8 @@ type Subject struct {
 	System  *flat.System
 	Group   func() *symmetry.Group
 	Samples func() *sample.Set
+	// Presumed is a symmetry that the System is likely to have, though it is not shown to.
+	Presumed func() *symmetry.Group
 	Facts   func() *invariant.Facts
 	// Cheap is the Facts as a claim.
 	Cheap func() *certify.Invariant
@@ -63,6 +65,12 @@ func NewSubject(ctx context.Context, system *flat.System, config *Config) *Subje
 			return &symmetry.Group{}
 		}
 		return symmetry.Find(ctx, system)
+	})
+	s.Presumed = sync.OnceValue(func() *symmetry.Group {
+		if !s.Uses(Symmetry) {
+			return &symmetry.Group{}
+		}
+		return symmetry.Presume(system)
 	})
 	s.Samples = sync.OnceValue(func() *sample.Set {
 		if !s.Uses(Samples) {

@@ -33,10 +33,11 @@ func Collect(ctx context.Context, system *flat.System, group *symmetry.Group) *S
 
 // Add takes in an initial state, and some that follow it.
 func (s *Set) Add(ctx context.Context, initial model.Values) {
-	s.follow(ctx, &flat.Run{Start: initial})
+	s.Follow(ctx, &flat.Run{Start: initial})
 }
 
-func (s *Set) follow(ctx context.Context, run *flat.Run) {
+// Follow takes in the end of a run, and some states that follow it.
+func (s *Set) Follow(ctx context.Context, run *flat.Run) {
 	const followers = 128
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -45,9 +46,7 @@ func (s *Set) follow(ctx context.Context, run *flat.Run) {
 
 // Advance adds a state of one cube, given a firing that leads there from all of another that the Set meets.
 func (s *Set) Advance(ctx context.Context, from flat.Cube, firing model.Firing, into flat.Cube) {
-	s.mu.Lock()
-	run := s.runTo(s.find(from))
-	s.mu.Unlock()
+	run := s.RunInto(from)
 	if run == nil {
 		return
 	}
@@ -58,7 +57,7 @@ func (s *Set) Advance(ctx context.Context, from flat.Cube, firing model.Firing, 
 	}
 	for _, firing.Move = range s.group.MoveOrbit(firing.Move) {
 		if walker.Allows(firing) {
-			if s.follow(ctx, &flat.Run{Start: run.Start, Firings: append(run.Firings, firing)}); s.Meets(into) {
+			if s.Follow(ctx, &flat.Run{Start: run.Start, Firings: append(run.Firings, firing)}); s.Meets(into) {
 				return
 			}
 		}

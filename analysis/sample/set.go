@@ -16,6 +16,12 @@ import (
 
 // Set is some reachable states of a System. It is safe for concurrent use.
 type Set struct {
+	*states
+	// renamings are those under which a cube is looked for.
+	renamings *symmetry.Group
+}
+
+type states struct {
 	system *flat.System
 	group  *symmetry.Group
 
@@ -53,13 +59,16 @@ func (c *column) word(i int) uint64 {
 
 // None returns a Set with no states.
 func None(system *flat.System, group *symmetry.Group) *Set {
-	s := &Set{system: system, group: group, columns: make([]map[uint64]*column, len(system.Slots)),
+	s := &states{system: system, group: group, columns: make([]map[uint64]*column, len(system.Slots)),
 		hashes: map[uint64]bool{}, recorded: make([]recorded, len(system.Slots))}
 	for slot := range s.columns {
 		s.columns[slot] = map[uint64]*column{}
 	}
-	return s
+	return &Set{s, group}
 }
+
+// Under returns the same Set, but with other renamings.
+func (s *Set) Under(group *symmetry.Group) *Set { return &Set{s.states, group} }
 
 // Walks favour the first members of each class, so a cube is looked for among its renamings to those.
 const (
@@ -74,11 +83,18 @@ func (s *Set) Meets(cube flat.Cube) bool {
 	return s.find(cube) >= 0
 }
 
+// RunInto returns a run to a state by which the Set meets a cube, or nil.
+func (s *Set) RunInto(cube flat.Cube) *flat.Run {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.runTo(s.find(cube))
+}
+
 func (s *Set) find(cube flat.Cube) int {
-	if state := s.findExactly(s.group.Front(cube)); state >= 0 || s.group.Trivial() {
+	if state := s.findExactly(s.renamings.Front(cube)); state >= 0 || s.renamings.Trivial() {
 		return state
 	}
-	images, _ := s.group.Images(cube, favoured+1, mostImages)
+	images, _ := s.renamings.Images(cube, favoured+1, mostImages)
 	for _, image := range append(images[1:], cube) {
 		if state := s.findExactly(image); state >= 0 {
 			return state

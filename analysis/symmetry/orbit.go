@@ -12,7 +12,7 @@ func (g *Group) rename(cube flat.Cube, r renaming) flat.Cube {
 	image := make([]flat.Literal, len(cube))
 	for i, l := range cube {
 		slot, _ := g.slots.image(l.Slot, r)
-		value, _ := g.values[g.system.Slots[l.Slot].Var.Sort].image(int(l.Value), r)
+		value, _ := g.valuesIn(l.Slot).image(int(l.Value), r)
 		image[i] = flat.Literal{Slot: slot, Value: uint64(value), Equal: l.Equal}
 	}
 	return flat.Sorted(image)
@@ -26,7 +26,7 @@ func (g *Group) Members(literals ...flat.Literal) []int {
 	var members []int
 	for _, l := range literals {
 		members = append(members, g.slots.members(l.Slot)...)
-		members = append(members, g.values[g.system.Slots[l.Slot].Var.Sort].members(int(l.Value))...)
+		members = append(members, g.valuesIn(l.Slot).members(int(l.Value))...)
 	}
 	members = slices.DeleteFunc(members, func(member int) bool {
 		_, interchangeable := g.places[member]

@@ -87,6 +87,8 @@ type structure struct {
 	system *flat.System
 	slots  *tagged
 	values map[*term.Sort]*tagged
+	// slotValues takes the place of values in a presumed symmetry.
+	slotValues []*tagged
 	// moveOf finds the first move with a given guard and updates, and first has that for each move.
 	moveOf map[string]int
 	first  []int

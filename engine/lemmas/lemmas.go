@@ -8,8 +8,11 @@ package lemmas
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"bmc/analysis/sample"
+	"bmc/analysis/symmetry"
 	"bmc/certify"
 	"bmc/engine"
 	"bmc/system/flat"
@@ -22,6 +25,11 @@ type guesser struct {
 	*engine.Stepper
 	goal *engine.Goal
 	sink engine.Sink
+	// group renames the guesses, and samples looks for cubes under it. Presumed says that it may be no symmetry, and
+	// whole that this has mattered.
+	group           *symmetry.Group
+	samples         *sample.Set
+	presumed, whole bool
 	// guesses has the goal first.
 	guesses []*guess
 	made    int
@@ -38,11 +46,20 @@ type guess struct {
 
 // Run proves a goal unreachable, or hands in the run to a sampled state that has it.
 func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
+	if p.Group().Trivial() && !p.Presumed().Trivial() {
+		if err := run(ctx, p, sink, p.Presumed()); !errors.Is(err, errMisled) {
+			return err
+		}
+	}
+	return run(ctx, p, sink, p.Group())
+}
+
+func run(ctx context.Context, p *engine.Problem, sink engine.Sink, group *symmetry.Group) error {
 	const mostGuesses = 3000
-	g := &guesser{Subject: p.Subject, goal: p.Goals[0], sink: sink, guesses: []*guess{{}}}
+	g := &guesser{Subject: p.Subject, goal: p.Goals[0], sink: sink, guesses: []*guess{{}},
+		group: group, samples: p.Samples().Under(group), presumed: group != p.Group()}
 	if p.Samples().Satisfies(g.goal.Formula) {
-		g.handInSample()
-		return nil
+		return g.handInSample()
 	}
 	given := p.Known(p.Group())
 	g.Stepper = p.NewStepper(ctx, given, p.Cone(g.goal.Formula))
@@ -52,21 +69,31 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 		needed := g.needed()
 		open := slices.IndexFunc(needed, func(h *guess) bool { return !h.settled })
 		if open < 0 {
-			g.Close()
-			g.conclude(given, needed[1:])
-			return nil
-		}
-		if goOn, err := g.settle(ctx, needed[open]); !goOn {
+			if goOn, err := g.conclude(ctx, given, needed[1:]); !goOn {
+				return err
+			}
+		} else if goOn, err := g.settle(ctx, needed[open]); !goOn {
 			return err
 		}
+	}
+	return g.giveUp()
+}
+
+// giveUp is how a search ends without an answer.
+func (g *guesser) giveUp() error {
+	if g.presumed {
+		return errMisled
 	}
 	return nil
 }
 
-func (g *guesser) handInSample() {
-	if run := g.Samples().RunTo(g.goal.Formula); run != nil {
-		g.sink.Found(engine.Run(run), g.goal)
+func (g *guesser) handInSample() error {
+	run := g.samples.RunTo(g.goal.Formula)
+	if run == nil {
+		return g.giveUp()
 	}
+	g.sink.Found(engine.Run(run), g.goal)
+	return nil
 }
 
 // needed lists the goal and the guesses that it rests on so far.
@@ -82,15 +109,24 @@ func (g *guesser) needed() []*guess {
 	return needed
 }
 
-func (g *guesser) conclude(invariant *certify.Invariant, needed []*guess) {
+// conclude hands in the guesses that are needed, or else reports that the search is to go on.
+func (g *guesser) conclude(ctx context.Context, given *certify.Invariant, needed []*guess) (bool, error) {
+	invariant := &certify.Invariant{System: g.System, Given: given.Given}
 	for _, h := range needed {
 		invariant.Lemmas = append(invariant.Lemmas, h.Lemma)
 	}
+	if g.presumed {
+		if holds, err := g.approved(ctx, invariant); !holds {
+			return err == nil, err
+		}
+	}
+	g.Close()
 	found := engine.Finding{Proof: invariant}
 	if len(needed) == 0 && g.Uses(engine.Facts) {
 		found.Method = engine.Facts
 	}
 	g.sink.Found(found, g.goal)
+	return false, nil
 }
 
 // settle makes one query about a guess and acts on the answer. It reports whether there is hope of a proof.
@@ -98,7 +134,9 @@ func (g *guesser) conclude(invariant *certify.Invariant, needed []*guess) {
 func (g *guesser) settle(ctx context.Context, h *guess) (bool, error) {
 	isGoal := h == g.guesses[0]
 	assumptions := []*term.Term{g.Before(g.goal.Formula)}
-	if !isGoal {
+	if !isGoal && g.whole {
+		assumptions[0] = g.After(h.Excluded)
+	} else if !isGoal {
 		assumptions = g.Entering(h.Cube)
 	}
 	for _, other := range g.guesses[1:] {
@@ -119,22 +157,31 @@ func (g *guesser) settle(ctx context.Context, h *guess) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		if g.Samples().Meets(cube) {
-			g.handInSample()
-			return false, nil
+		if g.samples.Meets(cube) {
+			return false, g.handInSample()
 		}
 		return g.guess(ctx, cube, nil)
 	}
-	cube, firing, err := g.Predecessor(h.Cube)
+	target := h.Cube
+	if g.whole {
+		if target, err = g.entered(h); err != nil {
+			return false, err
+		}
+	}
+	cube, firing, err := g.Predecessor(target)
 	if err != nil {
 		return false, err
 	}
-	if !g.Samples().Meets(cube) {
-		return g.guess(ctx, cube, h.Cube)
+	if !g.samples.Meets(cube) {
+		return g.guess(ctx, cube, target)
 	}
-	g.Samples().Advance(ctx, cube, firing, h.Cube)
+	if g.presumed {
+		err = g.advance(ctx, cube, h)
+	} else {
+		g.samples.Advance(ctx, cube, firing, h.Cube)
+	}
 	g.withdraw(h)
-	return true, nil
+	return err == nil, err
 }
 
 // guess adds a lemma that excludes a cube which leads into a target. If the lemma would exclude an initial
@@ -144,23 +191,24 @@ func (g *guesser) guess(ctx context.Context, cube, target flat.Cube) (bool, erro
 	if initial, err := g.InitialIn(cube); err != nil {
 		return false, err
 	} else if initial != nil {
-		g.Samples().Add(ctx, initial)
+		g.samples.Add(ctx, initial)
 		return true, nil
 	}
-	lemma, fits := g.Lemma(g.Group(), cube)
-	if fits {
-		h := &guess{Lemma: lemma, active: g.Terms().BoolVar()}
-		g.Exclude(h.active, lemma.Excluded)
-		g.guesses = append(g.guesses, h)
+	lemma, fits := g.Lemma(g.group, cube)
+	if !fits {
+		return false, g.giveUp()
 	}
-	return fits, nil
+	h := &guess{Lemma: lemma, active: g.Terms().BoolVar()}
+	g.Exclude(h.active, lemma.Excluded)
+	g.guesses = append(g.guesses, h)
+	return true, nil
 }
 
 // withdraw drops a guess that has turned out wrong, and any others that the samples now refute.
 func (g *guesser) withdraw(wrong *guess) {
 	dropped := map[*guess]bool{}
 	for _, h := range g.guesses[1:] {
-		if h == wrong || g.Samples().Meets(h.Cube) {
+		if h == wrong || g.samples.Meets(h.Cube) {
 			dropped[h] = true
 			g.Assert(g.Terms().Not(h.active))
 		}

@@ -9,7 +9,7 @@ import (
 // widen returns few literals of a cube, about few members, that together no sampled state satisfies. The cube
 // leads into a target.
 func (g *guesser) widen(cube, target flat.Cube) flat.Cube {
-	samples := g.Samples()
+	samples := g.samples
 	if narrow := g.withFewMembers(cube, target); len(narrow) < len(cube) && !samples.Meets(narrow) {
 		cube = narrow
 	}
@@ -22,7 +22,7 @@ func (g *guesser) widen(cube, target flat.Cube) flat.Cube {
 		var best flat.Cube
 		members := 0
 		for subset := range subsetsOf(cube, size) {
-			if count := len(g.Group().Members(subset...)); (best == nil || count < members) && !samples.Meets(subset) {
+			if count := len(g.group.Members(subset...)); (best == nil || count < members) && !samples.Meets(subset) {
 				best, members = slices.Clone(subset), count
 			}
 		}
@@ -40,7 +40,7 @@ func (g *guesser) widen(cube, target flat.Cube) flat.Cube {
 
 // withFewMembers keeps, of the members of whom a cube says the same, just one besides those in the target.
 func (g *guesser) withFewMembers(cube, target flat.Cube) flat.Cube {
-	group := g.Group()
+	group := g.group
 	about := map[int]flat.Cube{}
 	for _, l := range cube {
 		for _, member := range group.Members(l) {

@@ -27,6 +27,8 @@ type System struct {
 	// checked on the terms before it is used, so a wrong one costs only speed.
 	Families  [][]int
 	ValueTags map[*term.Sort][]Tag
+	// Likeness may be nil. It is for a System whose terms do not show its symmetry, as where moves have inputs.
+	Likeness func() *Likeness
 
 	// Expected has what the language itself should keep true. Proofs may use it once they have checked it.
 	Expected []Expectation
@@ -59,6 +61,15 @@ type Slot struct {
 type Tag struct {
 	Kind    string
 	Members []int
+}
+
+// Likeness proposes a symmetry that is never checked, and so may serve only to guess lemmas.
+type Likeness struct {
+	Families [][]int
+	// Slots has a Tag for each of the first so many places in Values, and Values one for each value that may stand
+	// there, or none if they do not follow members.
+	Slots  []Tag
+	Values [][]Tag
 }
 
 // Move is one way to take a step.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"bmc/frontend/spec/types"
+	"bmc/system/model"
 	"bmc/system/term"
 )
 
@@ -17,6 +18,9 @@ type leaf struct {
 	sort   *term.Sort
 	size   int
 	values []string
+	// typ is nil for a flag. Members has the names among the keys that lead here, if the reader follows those.
+	typ     *types.Type
+	members []int
 }
 
 // reader builds data from leaves, which it asks for in the order of the layout.
@@ -26,6 +30,9 @@ type reader struct {
 	// named says that leaves need their names. Room, if not nil, replaces the scope's bounds on Int and SEQ.
 	named bool
 	room  *extent
+	// names, if not nil, has keys spelt without their names, which go to members instead.
+	names   *names
+	members []int
 }
 
 func (r reader) name(format string, args ...any) string {
@@ -37,7 +44,7 @@ func (r reader) name(format string, args ...any) string {
 
 func (r reader) flag(name string) *term.Term {
 	r.spend(1)
-	return r.next(leaf{name: name, sort: term.Bool, size: 2})
+	return r.next(leaf{name: name, sort: term.Bool, size: 2, members: r.members})
 }
 
 func (r reader) read(t *types.Type, name string) *datum {
@@ -60,11 +67,14 @@ func (r reader) read(t *types.Type, name string) *datum {
 	case types.Set, types.Func:
 		d.complete = t.Key
 		for _, key := range r.domain(t.Key) {
-			c, text := cell{constant: key, key: r.lift(t.Key, key)}, ""
-			if r.named {
+			c, text, inner := cell{constant: key, key: r.lift(t.Key, key)}, "", r
+			if r.names != nil {
+				tag := r.names.tagged(model.Tag{Members: r.members}, t.Key, key)
+				text, inner.members = tag.Kind, tag.Members
+			} else if r.named {
 				text = r.printer.Text(t.Key, key)
 			}
-			c.present, c.result = r.entry(t, r.name("%s!%s", name, text), r.name("%s(%s)", name, text))
+			c.present, c.result = inner.entry(t, r.name("%s!%s", name, text), r.name("%s(%s)", name, text))
 			d.cells = append(d.cells, c)
 		}
 	case types.Record:
@@ -90,7 +100,7 @@ func (r reader) entry(t *types.Type, presence, name string) (present *term.Term,
 }
 
 func (r reader) choice(t *types.Type, name string) *term.Term {
-	l := leaf{name: name, size: r.choices(t)}
+	l := leaf{name: name, size: r.choices(t), typ: t, members: r.members}
 	if l.size == 1 {
 		return r.enumerated(t, 0)
 	}
@@ -112,7 +122,7 @@ func (r reader) integer(t *types.Type, name string) *datum {
 		low, high = r.room.low, r.room.high
 	}
 	return r.between(low, high, func(width int) *term.Term {
-		l := leaf{name: name, sort: term.Bits(width), size: int(high-low) + 1}
+		l := leaf{name: name, sort: term.Bits(width), size: int(high-low) + 1, typ: t, members: r.members}
 		if low != 0 && l.size > fewEnoughToName {
 			l.name = r.name("%s%+d", name, -low)
 		}

@@ -24,7 +24,7 @@ type Step struct {
 // An initialisation that makes choices may still have one result, as when a loop fills a function in any order.
 // Engines do much better if they know that, so System then asks sole for the one initial state, or nil.
 func (e *Encoder) System(ctx context.Context, sole func() []*value.Value) (*model.System, error) {
-	system := &model.System{Terms: e.Builder, IsGuess: e.isGuess}
+	system := &model.System{Terms: e.Builder, IsGuess: e.isGuess, Likeness: e.likeness}
 	err := e.run(ctx, func(x *executor) {
 		x.start(system, sole)
 		x.expectHeaps(system)
