@@ -51,7 +51,7 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 	goals := slices.DeleteFunc(slices.Clone(p.Goals), func(g *engine.Goal) bool {
 		return !p.Question(g).Safety() || term.Size(g.Formula) > largestGoal
 	})
-	if len(goals) == 0 {
+	if len(goals) == 0 || p.System.Native { // its net would have a transition for every cell
 		return nil
 	}
 	var plain *net.Net

@@ -83,6 +83,9 @@ func (s *scoped) starts() bool {
 func (s *scoped) checkInitial(tries int) (narrow []string, err error) {
 	const fewTries = 20_000
 	allowing := func(tries int) context.Context { return interp.WithAllowance(context.Background(), tries) }
+	if !s.program.Init.Any(func(c *tree.Cmd) bool { return c.Verb == tree.Pick }) {
+		return s.machine.CheckInitial(allowing(tries))
+	}
 	if narrow, err = s.machine.CheckInitial(allowing(fewTries)); err == nil || narrow != nil {
 		return narrow, err
 	}

@@ -71,6 +71,10 @@ func (x *executor) inOrder(parts []*tree.Cmd, s state) outcomes {
 	if len(parts) == 0 {
 		return x.proceed(x.True, s)
 	}
+	const deepest = 64 // a longer sequence is halved, which keeps the stack small
+	if half := len(parts) / 2; len(parts) > deepest {
+		return x.after(x.inOrder(parts[:half], s), is(normally), func(b branch) outcomes { return x.inOrder(parts[half:], b.state) })
+	}
 	return x.after(x.execute(parts[0], s), is(normally), func(b branch) outcomes { return x.inOrder(parts[1:], b.state) })
 }
 
