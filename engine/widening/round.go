@@ -216,7 +216,7 @@ func (r *round) release(ctx context.Context) (next time.Time) {
 		if due := in.found.Add(patience / 2); time.Now().Before(due) {
 			next = earlier(next, due)
 		} else {
-			in.Shortest = false
+			in.Shortest = in.Shortest && in.Question.Role == model.Cut && r.whole()
 			r.conclude(ctx, in)
 		}
 	}
