@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"bmc"
 	"bmc/frontend"
+	"bmc/internal/memory"
 	"bmc/system/source"
 )
 
@@ -173,8 +173,7 @@ func (s *session) perform(ctx context.Context, c command, line *cli.Command) err
 	} else if s.stdin {
 		s.files = slices.Insert(s.files, 0, frontend.Stdin)
 	}
-	// The collector then works harder before the limit is met, so that garbage does not count against it.
-	debug.SetMemoryLimit(int64(min(max(s.ceiling()/4*3, 64<<20), math.MaxInt64)))
+	memory.SteerCollector(ctx, s.ceiling())
 	if len(s.files) != len(operands) && (len(s.files) == 0 || !strings.HasSuffix(c.operands, "...")) {
 		hint := ""
 		if line == line.Root() && len(s.files) > 0 {
