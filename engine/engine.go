@@ -48,6 +48,8 @@ type Problem struct {
 	*Subject
 	// Machine is nil in a problem that a reduction has made.
 	Machine model.Machine
+	// Symmetry is that of the Machine's model, or nil if it is not to be used.
+	Symmetry func([]*model.Question) model.Symmetry
 	// Moves is the length of the Machine's fixed list of moves, or 0 if it has none.
 	Moves int
 	// Goals has just one for an Engine that takes them one at a time.

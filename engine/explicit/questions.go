@@ -71,13 +71,8 @@ func (s *search) test(ctx context.Context, asked []*inquiry, end int) error {
 	if err := ctx.Err(); err != nil || len(asked) == 0 {
 		return err
 	}
-	parts, err := s.testing.share(s.tested, end, func(part, from, to int) (err error) {
-		for _, q := range asked {
-			if q.hits[part], err = q.test(ctx, s.states, from, to); err != nil {
-				return err
-			}
-		}
-		return nil
+	parts, err := s.testing.share(s.tested, end, func(part, from, to int) error {
+		return s.testPart(ctx, asked, part, from, to)
 	})
 	if err != nil {
 		return err
@@ -92,20 +87,29 @@ func (s *search) test(ctx context.Context, asked []*inquiry, end int) error {
 	return nil
 }
 
-// test returns the first state in [from, to) that ends a witness, or none.
-func (q *inquiry) test(ctx context.Context, states *store, from, to int) (id, error) {
+// testPart finds, for each question, the first state in [from, to) that ends a witness. It puts all of them to one state
+// before the next, so that a Machine can share work among them.
+func (s *search) testPart(ctx context.Context, asked []*inquiry, part, from, to int) error {
+	for _, q := range asked {
+		q.hits[part] = none
+	}
 	for state := from; state < to; state++ {
-		hasGoal, err := q.Test(ctx, states.state(id(state)))
-		switch {
-		case err != nil:
-			return none, err
-		case q.needsGraph():
-			*q.goal.at(state) = hasGoal
-		case hasGoal:
-			return id(state), nil
+		words := s.states.state(id(state))
+		for _, q := range asked {
+			if q.hits[part] != none {
+				continue
+			}
+			switch hasGoal, err := q.Test(ctx, words); {
+			case err != nil:
+				return err
+			case q.needsGraph():
+				*q.goal.at(state) = hasGoal
+			case hasGoal:
+				q.hits[part] = id(state)
+			}
 		}
 	}
-	return none, nil
+	return nil
 }
 
 // judgementGrowth is how many times over the graph grows between two judgements of it.

@@ -45,6 +45,9 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 		config: &engine.Config{Solvers: pool, Without: options.Without}, encodings: map[*face]*encoding{}}
 	c.race = newRace(ctx, &c.Options, c.methods, engine.Problem{Machine: m.Machine, Moves: len(m.Moves), Bound: options.Bound,
 		Count: options.Count, Memory: options.tableMemory(), Seed: options.Seed, Oracle: c.reach}, c)
+	if c.config.Uses(engine.Symmetry) {
+		c.race.problem.Symmetry = m.Symmetry
+	}
 	c.open(questions, pool)
 	err := c.race.run()
 

@@ -54,7 +54,7 @@ func (a *asker) askFiring() {
 	asked := map[string]bool{}
 	for _, r := range a.idle {
 		nowhere := func(e *formulas.Encoder) formulas.Goal { return e.Cut(nil, nil) }
-		q := a.ask(model.Vacuity, "fires", "fires."+r.name, r.name+" can take a step", nowhere, a.machine.Cut(nil, nil))
+		q := a.looksAt(a.ask(model.Vacuity, "fires", "fires."+r.name, r.name+" can take a step", nowhere, a.machine.Cut(nil, nil)))
 		q.Modality, q.Why = model.Possible, func(context.Context) (string, error) { return r.why, nil }
 		asked[r.name], a.Widening.Own[q.Name] = true, nil
 	}
@@ -63,7 +63,7 @@ func (a *asker) askFiring() {
 			return
 		}
 		build := func(e *formulas.Encoder) formulas.Goal { return e.Fires(name) }
-		q := a.ask(model.Sanity, "fires", "fires."+name, name+" never takes a step", build, a.machine.Fires(name))
+		q := a.looksAt(a.ask(model.Sanity, "fires", "fires."+name, name+" never takes a step", build, a.machine.Fires(name)))
 		q.Finish = func(ctx context.Context, s model.State) (model.Edge, error) { return a.machine.Fire(ctx, s, name) }
 		if !conduct.Never {
 			q.Role, q.Modality, q.Description = model.Vacuity, model.Possible, name+" can take a step"

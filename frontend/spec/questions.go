@@ -22,6 +22,7 @@ type asker struct {
 	// reached has the questions about cuts, by name, and idle the routines that nothing runs.
 	reached map[string]*model.Question
 	idle    []idleRoutine
+	sitesOf map[*model.Question][]tree.Site
 }
 
 // newModel pairs the two faces of a module. Closeness counts how often its encoding has been refined.
@@ -53,12 +54,13 @@ func newAsker(p *tree.Program, machine *interp.Machine, closeness int, idle []id
 		return closer, nil
 	}
 
-	a := &asker{m, p, machine, encoder, map[string]*model.Question{}, idle}
+	a := &asker{m, p, machine, encoder, map[string]*model.Question{}, idle, map[*model.Question][]tree.Site{}}
+	m.Symmetry = a.symmetry
 	m.Widening = &model.Widening{Runs: a.runLimits(1), Own: map[string][]model.Limit{}}
 	a.askClaims()
 	a.askFunctions()
 	if len(p.Threads) > 0 {
-		a.ask(model.Property, "deadlock", "deadlock", "some thread can step, unless all have finished", (*formulas.Encoder).Deadlock, machine.Deadlock())
+		a.looksAt(a.ask(model.Property, "deadlock", "deadlock", "some thread can step, unless all have finished", (*formulas.Encoder).Deadlock, machine.Deadlock()))
 		m.Widening.Own["deadlock"] = a.runLimits(0)
 	}
 	a.askRanges()
@@ -93,7 +95,8 @@ func (a *asker) askClaims() {
 			role = model.Sanity
 		}
 		build := func(e *formulas.Encoder) formulas.Goal { return e.Claim(claim) }
-		if q := a.ask(role, string(claim.Kind), claim.Name, cmp.Or(claim.Description, claim.Text), build, a.machine.Claim(claim)); claim.Kind == tree.Possible {
+		q := a.ask(role, string(claim.Kind), claim.Name, cmp.Or(claim.Description, claim.Text), build, a.machine.Claim(claim))
+		if a.looksAt(q, tree.Site{Kind: tree.Claimed, Claim: claim}); claim.Kind == tree.Possible {
 			q.Modality = model.Possible
 		}
 		a.Widening.Own[claim.Name] = slices.Concat(a.Widening.Runs, a.limits(tree.Site{Kind: tree.Claimed, Claim: claim}, 0, model.Spoils))
@@ -108,11 +111,13 @@ func (a *asker) askFunctions() {
 		ambiguous := func(e *formulas.Encoder) formulas.Goal { return e.Ambiguous(f) }
 		endless := func(e *formulas.Encoder) formulas.Goal { return e.Endless(f) }
 		q := a.ask(model.Sanity, "deterministic", "deterministic."+f.Name, f.Name+" has at most one outcome", ambiguous, a.machine.Ambiguous(f))
+		a.looksAt(q, tree.Site{Kind: tree.Calls, Routine: f})
 		if a.Widening.Own[q.Name] = nil; chooses(f.Body) {
 			a.Widening.Own[q.Name] = a.callLimits(f)
 		}
 		if f.Recursive {
 			q = a.ask(model.Sanity, "terminates", "terminates."+f.Name, "no call of "+f.Name+" re-enters one in progress", endless, a.machine.Endless(f))
+			a.looksAt(q, tree.Site{Kind: tree.Calls, Routine: f})
 			a.Widening.Own[q.Name] = a.callLimits(f)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // aboutCuts makes the question whether a branch at one of some sites is cut.
 func (a *asker) aboutCuts(role model.Role, name string, sites []tree.Site, sought func(string) bool) *model.Question {
 	build := func(e *formulas.Encoder) formulas.Goal { return e.Cut(sites, sought) }
-	return a.pose(role, "never", name, "no branch is cut for leaving the scope", build, a.machine.Cut(sites, sought))
+	return a.looksAt(a.pose(role, "never", name, "no branch is cut for leaving the scope", build, a.machine.Cut(sites, sought)), sites...)
 }
 
 // limits has one for each bound that can cut a branch at a site. A declared range counts only where it spoils.

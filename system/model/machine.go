@@ -19,6 +19,19 @@ type Machine interface {
 	Step(from State, edge Edge) Step
 }
 
+// Symmetry is a group of renamings of a Machine's states. Each maps edges to edges, though not always initial states
+// to initial states.
+type Symmetry interface {
+	// Order is the number of renamings.
+	Order() float64
+	// Reduce replaces each of some states, which lie end to end, by a renaming of it: its representative. Equal states
+	// get the same one, and so do most that are renamings of each other.
+	Reduce(states []uint64)
+	// Unfold renames the states of a run, in which each follows from the representative of the one before, so that each
+	// follows from the one before.
+	Unfold(run []State)
+}
+
 // Edge is a step of a Machine. Move is any number from which the Machine can tell what happened.
 type Edge struct {
 	Move int

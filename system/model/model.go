@@ -28,6 +28,8 @@ type Model struct {
 	Sizes *Sizes
 
 	Machine Machine
+	// Symmetry may be nil, or return nil. It returns renamings that change the Test of none of some questions.
+	Symmetry func([]*Question) Symmetry
 	// System builds the symbolic face, which explicit search does without. It is called once. It is nil for
 	// a model that has only a Machine.
 	System func(context.Context) (*System, error)

@@ -55,7 +55,6 @@ type summary struct {
 
 func (r *run) forget() {
 	clear(r.known)
-	clear(r.cuts)
 	r.kept, r.versions, r.contexts = r.kept[:0], 0, 0
 }
 

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"sync"
 
 	"bmc/frontend/spec/tree"
 	"bmc/frontend/spec/types"
@@ -36,7 +37,9 @@ func (m *Machine) misfit(t *types.Type, v *value.Value, limits types.Limits) (*t
 // allocated reports whether every REF in a value is allocated.
 func (r *run) allocated(t *types.Type, v *value.Value) bool {
 	if t.Kind == types.Ref {
-		return 2*int(v.Number) < len(r.globals[r.program.HeapOf(t).Index].Items)
+		heap := r.program.HeapOf(t).Index
+		r.read(reading{global: heap, key: v})
+		return 2*int(v.Number) < len(r.globals[heap].Items)
 	}
 	for i, item := range v.Items {
 		if !r.allocated(value.ItemType(t, v, i), item) {
@@ -51,9 +54,9 @@ type candidates func(r *run, buffer []*value.Value) []*value.Value
 
 // inScope lists the values of a variable's type whose REFs are allocated.
 func (m *Machine) inScope(v *tree.Var) candidates {
-	hasRef := v.Type.HasRef()
+	hasRef, listed := v.Type.HasRef(), sync.OnceValue(func() []*value.Value { return m.program.Domain(v.Type) })
 	return func(r *run, buffer []*value.Value) []*value.Value {
-		domain := m.program.Domain(v.Type)
+		domain := listed()
 		if domain == nil {
 			r.refuse(v.Pos, "%s has more values than the limit for listing them, %d; narrow its type or the scope", v.Name, value.MaxDomain)
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"bmc/frontend/spec/tree"
-	"bmc/frontend/spec/types"
 	"bmc/frontend/spec/value"
 )
 
@@ -143,10 +142,7 @@ func define(table *value.Table, f, key, result *value.Value) *value.Value {
 func lookupOperator(table *value.Table, e *tree.Expr) func(r *run, x, y *value.Value) *value.Value {
 	switch e.Op {
 	case tree.Has:
-		stride := 2
-		if e.Args[0].Type.Kind == types.Set {
-			stride = 1
-		}
+		stride := strideOf(e.Args[0].Type)
 		return func(_ *run, x, key *value.Value) *value.Value { return table.Truth(find(x.Items, stride, key) >= 0) }
 	case tree.Undefine:
 		return func(_ *run, f, key *value.Value) *value.Value {

@@ -179,9 +179,9 @@ func (c *compiler) ret(cmd *tree.Cmd, out exits) action {
 }
 
 func (c *compiler) assign(cmd *tree.Cmd, out exits) action {
-	operand, target := c.expr(cmd.Expr), cmd.Var
+	target := cmd.Var
 	if !target.Global {
-		slot := c.slot(target)
+		operand, slot := c.expr(cmd.Expr), c.slot(target)
 		return func(r *run) {
 			if v, old := operand(r), r.frame[slot]; v != nil {
 				r.frame[slot] = v
@@ -190,7 +190,7 @@ func (c *compiler) assign(cmd *tree.Cmd, out exits) action {
 			}
 		}
 	}
-	checks := c.program.Checks(target)
+	operand, checks := c.stored(target, cmd.Expr), c.program.Checks(target)
 	cuts := make([]*tree.Cmd, len(checks))
 	for i, check := range checks {
 		cuts[i] = &tree.Cmd{Verb: tree.Cut, Pos: cmd.Pos, Names: []string{check.Cut}, Var: target}

@@ -24,7 +24,11 @@ type sighting struct {
 
 // Cut finds the states in which a branch at one of some sites is cut, under a name that is sought.
 func (m *Machine) Cut(sites []tree.Site, sought func(cut string) bool) Finder {
-	return m.finder(func(r *run, found func(model.Evidence)) {
+	first, ids := m.newSearch(), make([]int, len(sites))
+	for i := range ids {
+		ids[i] = m.newSearch()
+	}
+	return m.plainFinder(func(r *run, found func(model.Evidence)) {
 		look := func(seen []sighting) {
 			for _, s := range seen {
 				if sought(s.bound()) {
@@ -33,14 +37,17 @@ func (m *Machine) Cut(sites []tree.Site, sought func(cut string) bool) Finder {
 			}
 		}
 		// What is omitted is known without listing any arguments, of which there may be too many.
-		for _, site := range sites {
-			look(r.omissions(site))
-		}
-		for _, site := range sites {
-			if _, known := r.cuts[site]; !known {
-				r.cuts[site] = r.cutsAt(site)
+		r.unlessVain(first, func() {
+			for _, site := range sites {
+				look(r.omissions(site))
 			}
-			look(r.cuts[site])
+		})
+		for i, site := range sites {
+			if site.Kind == tree.Steps { // each move is remembered by itself
+				look(r.cutsOfSteps())
+			} else {
+				r.unlessVain(ids[i], func() { look(r.cutsAt(site)) })
+			}
 		}
 	})
 }
@@ -76,12 +83,20 @@ func (r *run) omissions(site tree.Site) (seen sightings) {
 	return seen
 }
 
+func (r *run) cutsOfSteps() sightings {
+	if !r.stepsSearched {
+		r.stepCuts = nil
+		r.eachStep(func(move int, o outcome) { r.stepCuts.add(func() string { return r.moveText(move) }, o) })
+		r.stepsSearched = true
+	}
+	return r.stepCuts
+}
+
+// cutsAt is for any other site than the steps.
 func (r *run) cutsAt(site tree.Site) (seen sightings) {
 	switch site.Kind {
 	case tree.Start:
 		return r.initialisationCuts()
-	case tree.Steps:
-		r.eachStep(func(move int, o outcome) { seen.add(func() string { return r.moveText(move) }, o) })
 	case tree.Claimed:
 		r.eachBinding(site.Claim, func() { seen.add(func() string { return site.Claim.Name }, r.verdicts...) })
 	case tree.Calls:

@@ -109,6 +109,9 @@ func (m *Machine) Step(from model.State, edge model.Edge) model.Step {
 func (m *Machine) retrace(ctx context.Context, from model.State, edge model.Edge) (step model.Step, found bool, err error) {
 	err = m.in(ctx, from, func(r *run) {
 		var call Call
+		if edge.Move >= len(m.points) {
+			call = m.CallOf(edge.Move)
+		}
 		r.describing, r.ended = true, func(o outcome) {
 			if found = o.ending <= raised && slices.Equal(m.Pack(nil, r.globals), edge.To); !found {
 				return
@@ -122,17 +125,7 @@ func (m *Machine) retrace(ctx context.Context, from model.State, edge model.Edge
 			step.Source = sourceLine(step.Pos)
 			r.stop()
 		}
-		if edge.Move < len(m.points) {
-			r.advance(edge.Move)
-			return
-		}
-		call = m.CallOf(edge.Move)
-		for i, param := range m.actions[call.Action].Params {
-			if !r.allocated(param.Type, call.Args[i]) {
-				return
-			}
-		}
-		r.execute(&m.actions[call.Action].body, call.Args)
+		r.take(edge.Move, call)
 	})
 	return step, found, err
 }

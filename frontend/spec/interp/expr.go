@@ -44,7 +44,11 @@ func (c *compiler) expr(e *tree.Expr) operand {
 		return func(*run) *value.Value { return least }
 	case tree.Read:
 		if e.Var.Global {
-			return func(r *run) *value.Value { return r.globals[e.Var.Index] }
+			global := e.Var.Index
+			return func(r *run) *value.Value {
+				r.read(reading{global: global})
+				return r.globals[global]
+			}
 		}
 		slot := c.slot(e.Var)
 		return func(r *run) *value.Value { return r.frame[slot] }
@@ -58,10 +62,20 @@ func (c *compiler) expr(e *tree.Expr) operand {
 			}
 			return right(r)
 		}
-	case tree.MakeSeq, tree.MakeSet, tree.MakeRecord, tree.Define, tree.SetAt:
-		return c.strict(e)
 	}
-	first := c.expr(e.Args[0])
+	if startsWithGlobal(e, tree.Has, tree.Apply, tree.Deref) {
+		return c.operation(e, c.keyed(e))
+	}
+	return c.operation(e, c.exprs(e.Args))
+}
+
+// operation compiles an operator that needs the values of all its operands.
+func (c *compiler) operation(e *tree.Expr, list operands) operand {
+	switch e.Op {
+	case tree.MakeSeq, tree.MakeSet, tree.MakeRecord, tree.Define, tree.SetAt:
+		return c.strict(e, list)
+	}
+	first := list[0]
 	if len(e.Args) == 1 {
 		apply := c.unary(e)
 		return func(r *run) *value.Value {
@@ -71,7 +85,7 @@ func (c *compiler) expr(e *tree.Expr) operand {
 			return nil
 		}
 	}
-	second, apply := c.expr(e.Args[1]), c.binary(e)
+	second, apply := list[1], c.binary(e)
 	if e.Reversed {
 		first, second = second, first
 	}
@@ -86,8 +100,8 @@ func (c *compiler) expr(e *tree.Expr) operand {
 }
 
 // strict compiles the operators that take any number of operands, or three.
-func (c *compiler) strict(e *tree.Expr) operand {
-	list, table := c.exprs(e.Args), c.program.Table
+func (c *compiler) strict(e *tree.Expr, list operands) operand {
+	table := c.program.Table
 	return func(r *run) *value.Value {
 		var small [8]*value.Value
 		args := list.values(r, small[:0])

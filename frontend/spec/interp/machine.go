@@ -2,7 +2,8 @@
 // nothing of the symbolic translation.
 //
 // Each command is compiled, together with what follows it, into a closure that goes through every way by
-// backtracking.
+// backtracking. A search of many states mostly gets by without them, on a memo of what each move and each question
+// came to for the parts of the state that it read. Takes, which replays a step, never uses the memo.
 package interp
 
 import (
@@ -36,6 +37,10 @@ type Machine struct {
 	runs     sync.Pool
 	// obstacles is nil unless the Machine notes what blocks a step.
 	obstacles *obstacles
+	// fewMoves says that all moves are ranked, and few enough to remember.
+	fewMoves bool
+	// searches counts those that have a decision tree.
+	searches atomic.Int32
 
 	// A move is a thread's number, or after those an action's first move plus the rank of its arguments, or
 	// after those the place of a call among the unranked ones, whose routines have too many arguments to rank.
@@ -62,7 +67,7 @@ func newMachine(p *tree.Program, noting *obstacles) *Machine {
 	m.runs.New = func() any {
 		return &run{
 			Machine: m, globals: make([]*value.Value, len(p.Globals)), spare: make([]*value.Value, 4096),
-			calls: calls{known: map[callKey]summary{}}, cuts: map[tree.Site][]sighting{},
+			calls: calls{known: map[callKey]summary{}}, memo: &memo{probes: map[reading]*probe{}},
 		}
 	}
 	for _, v := range p.Globals {
@@ -76,6 +81,8 @@ func newMachine(p *tree.Program, noting *obstacles) *Machine {
 		m.actions = append(m.actions, &routine{Routine: a, body: m.compile(a.Body, a.Params, outermost)})
 		m.firstMoves = append(m.firstMoves, m.firstMoves[i]+m.argumentLists(a)%(MaxCalls+1))
 	}
+	m.fewMoves = m.firstMoves[len(m.actions)] <= maxRememberedMoves &&
+		!slices.ContainsFunc(p.Actions, func(a *tree.Routine) bool { return m.argumentLists(a) > MaxCalls })
 	for _, thread := range p.Threads {
 		var points []body
 		for _, point := range thread.Points {
@@ -149,8 +156,10 @@ func (m *Machine) Words() int { return max(1, (len(m.program.Globals)+1)/2) }
 
 // Value is the value of a global in a state.
 func (m *Machine) Value(s model.State, v *tree.Var) *value.Value {
-	return m.program.ByID(uint32(s[v.Index/2] >> (v.Index % 2 * 32)))
+	return m.program.ByID(idOf(s, v.Index))
 }
+
+func idOf(s model.State, global int) uint32 { return uint32(s[global/2] >> (global % 2 * 32)) }
 
 // Pack appends the state in which the globals have some values.
 func (m *Machine) Pack(words []uint64, globals []*value.Value) model.State {
@@ -223,28 +232,6 @@ func (m *Machine) Next(ctx context.Context, from model.State, edges *model.Edges
 		})
 	})
 }
-
-// eachStep visits each outcome of each move, with the globals as it leaves them.
-func (r *run) eachStep(visit func(move int, o outcome)) {
-	var move int
-	r.ended = func(o outcome) { visit(move, o) }
-	for move = range r.points {
-		r.advance(move)
-	}
-	for i, a := range r.actions {
-		r.eachCall(a.Routine, func(rank int, args []*value.Value) {
-			move = r.firstMoves[i] + rank
-			r.execute(&a.body, args)
-		})
-	}
-}
-
-// point is where a thread rests.
-func (r *run) point(thread int) int {
-	return int(r.globals[r.program.Threads[thread].Counter.Index].Number)
-}
-
-func (r *run) advance(thread int) { r.execute(&r.points[thread][r.point(thread)], nil) }
 
 // Pos is where the module is declared.
 func (m *Machine) Pos() source.Pos { return m.program.Pos }

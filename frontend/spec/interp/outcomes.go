@@ -78,25 +78,6 @@ func (m *Machine) Misfit(t *types.Type, v *value.Value) string {
 	return ""
 }
 
-// eachStepOf is eachStep for the actions of some name and the threads of that family.
-func (r *run) eachStepOf(name string, visit func(move int, o outcome)) {
-	var move int
-	r.ended = func(o outcome) { visit(move, o) }
-	for move = range r.points {
-		if r.program.Threads[move].Family == name {
-			r.advance(move)
-		}
-	}
-	for i, a := range r.actions {
-		if a.Name == name {
-			r.eachCall(a.Routine, func(rank int, args []*value.Value) {
-				move = r.firstMoves[i] + rank
-				r.execute(&a.body, args)
-			})
-		}
-	}
-}
-
 // Fires finds the states in which an action, or a thread of a family, can take a step.
 func (m *Machine) Fires(name string) Finder {
 	return m.finder(func(r *run, found func(model.Evidence)) {

@@ -15,8 +15,13 @@ import (
 // Finder looks for a goal in a state, and returns nil if it is not there.
 type Finder func(context.Context, model.State) (*model.Evidence, error)
 
-// finder makes a Finder of a search that calls found at most once.
+// finder makes a Finder of a search that calls found at most once, and remembers where that is in vain.
 func (m *Machine) finder(search func(r *run, found func(model.Evidence))) Finder {
+	id := m.newSearch()
+	return m.plainFinder(func(r *run, found func(model.Evidence)) { r.unlessVain(id, func() { search(r, found) }) })
+}
+
+func (m *Machine) plainFinder(search func(r *run, found func(model.Evidence))) Finder {
 	return func(ctx context.Context, s model.State) (evidence *model.Evidence, err error) {
 		err = m.in(ctx, s, func(r *run) {
 			search(r, func(e model.Evidence) {

@@ -68,8 +68,14 @@ type run struct {
 	ended    func(outcome)
 	finished func()
 	verdicts []outcome
-	// cuts has the cuts at each site that has been searched in the state loaded.
-	cuts map[tree.Site][]sighting
+	// stepCuts has the cuts of the steps out of the state loaded, if stepsSearched.
+	stepCuts      sightings
+	stepsSearched bool
+
+	memo      *memo
+	recording bool
+	// loaded has the globals from which eachStep started.
+	loaded []*value.Value
 	// chosen has initial values to try in place of all, by global.
 	chosen []*value.Value
 	// note describes the thread's step so far. It is kept only while describing is set.
@@ -88,7 +94,7 @@ func (m *Machine) in(ctx context.Context, s model.State, evaluate func(*run)) (e
 		cause := recover()
 		if stop, expected := cause.(abort); expected {
 			// Nothing was undone, so only its memory is of use.
-			err, *r = stop.err, run{Machine: m, globals: r.globals, spare: spare, cuts: r.cuts, calls: calls{known: r.known}}
+			err, *r = stop.err, run{Machine: m, globals: r.globals, spare: spare, memo: r.memo, calls: calls{known: r.known}}
 			r.forget()
 		} else if cause != nil {
 			panic(cause)
@@ -98,14 +104,16 @@ func (m *Machine) in(ctx context.Context, s model.State, evaluate func(*run)) (e
 	r.ctx, r.chosen, r.describing, r.finished = ctx, nil, false, func() {}
 	changed := r.versions > 1<<20
 	for i, v := range m.program.Globals {
-		loaded := m.least[i]
-		if s != nil {
-			loaded = m.Value(s, v)
+		switch held := r.globals[i]; {
+		case s == nil:
+			changed, r.globals[i] = true, m.least[i]
+		case held == nil || held.ID != idOf(s, i):
+			changed, r.globals[i] = true, m.Value(s, v)
 		}
-		changed, r.globals[i] = changed || r.globals[i] != loaded, loaded
 	}
 	r.ticks = 0
 	if r.allowance, _ = ctx.Value(allowanceKey{}).(*int); changed || r.contexts > 1<<20 || r.allowance != nil {
+		r.stepsSearched = false
 		r.forget()
 	}
 	evaluate(r)
