@@ -53,6 +53,7 @@ func TestAStepThatCannotFireSaysWhy(t *testing.T) {
 		"APROC Q() = x = 1 => SKIP\nTHREAD P = Q()":  "the guard at m.spec:3 is false",
 		"APROC P() = x := 1 THREAD T = x := 2":       "P never runs, since no thread calls it",
 		"APROC Q() = x := 1 APROC P() = Q() STEPS Q": "P never runs, since STEPS leaves it out",
+		"FUNC P() -> Int = ASSERT x > 0; RET x":      "its ASSERT is never tried",
 		"PROC P() = x := 1; x := 2":                  "P never runs, since its body is not one << >>",
 	} {
 		answer := firing(t, mustLoadSections(t, state+sections))["P"]

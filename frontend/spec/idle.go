@@ -9,7 +9,7 @@ import (
 	"bmc/system/source"
 )
 
-// idleness finds the routines that write state but never run. Invariants might hold only for want of them.
+// idleness finds the routines that write state or have an ASSERT, but never run. Claims might hold only for want of them.
 type idleness struct {
 	lib       library
 	overrides []syntax.Setting
@@ -28,24 +28,17 @@ func (s *scoped) idleRoutines() (idle []idleRoutine) {
 	}
 	users := []*syntax.Module{s.module}
 	for _, name := range slices.Sorted(maps.Keys(s.lib.modules)) {
-		if other := s.lib.modules[name]; other.Name.Pos.File == s.module.Name.Pos.File && slices.Contains(i.lineage(other), s.module) {
+		if other := s.lib.modules[name]; other.Name.Pos.File == s.module.Name.Pos.File && slices.Contains(i.lib.lineage(other), s.module) {
 			users = append(users, other)
 		}
 	}
 	for _, r := range s.program.Routines {
-		if own[r.Pos] && len(r.Effects.Writes) > 0 && !slices.ContainsFunc(users, func(user *syntax.Module) bool { return i.runs(user, r) }) {
+		matters := len(r.Effects.Writes) > 0 || slices.ContainsFunc(r.Effects.Exceptions(), tree.IsAssertion)
+		if own[r.Pos] && matters && !slices.ContainsFunc(users, func(user *syntax.Module) bool { return i.runs(user, r) }) {
 			idle = append(idle, idleRoutine{r.Name, r.Name + " never runs, since " + i.advice(s.module, r)})
 		}
 	}
 	return idle
-}
-
-// lineage lists a module and those that it extends.
-func (i *idleness) lineage(module *syntax.Module) (chain []*syntax.Module) {
-	for ; module != nil && !slices.Contains(chain, module); module = i.lib.modules[module.Extends.Text] {
-		chain = append(chain, module)
-	}
-	return chain
 }
 
 func (i *idleness) runs(module *syntax.Module, r *tree.Routine) bool {
@@ -58,7 +51,7 @@ func (i *idleness) runs(module *syntax.Module, r *tree.Routine) bool {
 	return i.reached[module][r.Pos]
 }
 
-// reachedIn has the place of each routine that a step, a thread or the initialisation can call.
+// reachedIn has the place of each routine that a step, a thread, a question or the initialisation can call.
 func reachedIn(p *tree.Program) map[source.Pos]bool {
 	bodies := []*tree.Cmd{p.Init}
 	for _, action := range p.Actions {
@@ -66,6 +59,9 @@ func reachedIn(p *tree.Program) map[source.Pos]bool {
 	}
 	for _, thread := range p.Threads {
 		bodies = append(bodies, thread.Body)
+	}
+	for _, claim := range p.Claims {
+		bodies = append(bodies, claim.Body)
 	}
 	reached := map[source.Pos]bool{}
 	for _, body := range bodies {
@@ -78,13 +74,15 @@ func reachedIn(p *tree.Program) map[source.Pos]bool {
 
 // advice says why a routine is no step, and how to have it run.
 func (i *idleness) advice(module *syntax.Module, r *tree.Routine) string {
-	lineage := i.lineage(module)
+	lineage := i.lib.lineage(module)
 	has := func(test func(*syntax.Module) bool) bool { return slices.ContainsFunc(lineage, test) }
 	exports := func(m *syntax.Module) bool {
 		return slices.ContainsFunc(m.Exports, func(name syntax.Name) bool { return name.Text == r.Name })
 	}
 	const remedy = "; name it in STEPS, or call it from a THREAD"
 	switch {
+	case r.Kind == tree.Func:
+		return "nothing that runs calls it, so its ASSERT is never tried" + remedy
 	case has(func(m *syntax.Module) bool { return m.Steps != nil }):
 		return "STEPS leaves it out and nothing that runs calls it" + remedy
 	case has(func(m *syntax.Module) bool { return m.Threads != nil }):

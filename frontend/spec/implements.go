@@ -53,6 +53,21 @@ func (lib *library) implements(module *syntax.Module, overrides []syntax.Setting
 	}
 }
 
+// checked types a module whose EXTENDS is resolved. One that implements another has its exports for steps.
+func (lib *library) checked(module *syntax.Module, overrides []syntax.Setting) (*tree.Program, source.Diagnostics) {
+	program, diagnostics := check.Module(module, overrides)
+	if abstract := lib.modules[module.Implements.Text]; program != nil && abstract != nil {
+		exports := module.Exports
+		for _, base := range lib.lineage(abstract) {
+			if module.Exports == nil {
+				exports = slices.Concat(exports, base.Exports)
+			}
+		}
+		refine.Offer(program, exports)
+	}
+	return program, diagnostics
+}
+
 // refinement is a module and the one that it implements, compiled in one scope.
 type refinement struct {
 	module, abstract *syntax.Module

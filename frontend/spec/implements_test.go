@@ -220,4 +220,8 @@ func TestTheOtherQuestionsSeeTheCallsThatImplementsMakes(t *testing.T) {
 		require.NoError(t, err)
 		assertVerdicts(t, models[0], "small:2 in-range.n:3")
 	}
+	models, err := loadM(pairOf("EXPORT Get = FUNC Get() -> Int = RET 0 [] RET 1",
+		"IMPLEMENTS A = VAR n: 0 .. 2 := 0  THREAD T = n := 2  FUNC Get() -> Int = VAR bit: 0 .. 1 := n | RET bit"))
+	require.NoError(t, err)
+	assertVerdicts(t, models[0], "in-range.bit:1")
 }

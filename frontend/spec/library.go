@@ -131,8 +131,6 @@ func (lib *library) extended(module *syntax.Module) *syntax.Module {
 		case slices.Contains(chain, module):
 			lib.report(source.Errorf(name.Pos, "%s extends itself", name.Text))
 			return nil
-		case !lib.spend(module.Tokens, chain[0].Extends.Pos):
-			return nil
 		}
 		chain = append(chain, module)
 	}
@@ -145,4 +143,12 @@ func (lib *library) extended(module *syntax.Module) *syntax.Module {
 		module = check.Extend(module, own)
 	}
 	return lib.overridden(module)
+}
+
+// lineage lists a module and those that it extends.
+func (lib *library) lineage(module *syntax.Module) (chain []*syntax.Module) {
+	for ; module != nil && !slices.Contains(chain, module); module = lib.modules[module.Extends.Text] {
+		chain = append(chain, module)
+	}
+	return chain
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"bmc/frontend/spec/check"
 	"bmc/frontend/spec/lower"
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
@@ -19,7 +18,7 @@ func isLiveness(claim *tree.Claim) bool {
 
 // temporal compiles a module for one of its liveness claims.
 func (lib library) temporal(module *syntax.Module, overrides []syntax.Setting, name string) (*lower.Temporal, source.Diagnostics) {
-	program, diagnostics := check.Module(lib.extended(module), overrides)
+	program, diagnostics := lib.checked(lib.extended(module), overrides)
 	if program == nil {
 		return nil, diagnostics
 	}

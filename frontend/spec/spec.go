@@ -97,10 +97,15 @@ func (lib *library) choose(file *source.File, own []*syntax.Module, name string)
 
 // compile returns a module's core and its warnings, or nil after an error.
 func (lib *library) compile(module *syntax.Module, overrides []syntax.Setting) (*tree.Program, source.Diagnostics) {
+	for _, base := range lib.lineage(module)[1:] {
+		if !lib.spend(base.Tokens, module.Extends.Pos) {
+			return nil, nil
+		}
+	}
 	if module = lib.extended(module); module == nil {
 		return nil, nil
 	}
-	program, diagnostics := check.Module(module, overrides)
+	program, diagnostics := lib.checked(module, overrides)
 	if program != nil {
 		more, ok := lower.Program(program)
 		if diagnostics = append(diagnostics, more...); ok {

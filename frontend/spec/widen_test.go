@@ -101,6 +101,7 @@ func TestTheFirstScopeFitsTheInitialStateAndHasOnlyWhatIsUsed(t *testing.T) {
 		"VAR x := 0 SCOPE Int = 0 .. 1, REF = 2":             "[{Int 0 .. 1 true}]",
 		"VAR s := SEQ[Bool]{true, true} INIT s := s + s":     "[{SEQ 5 false}]",
 		"VAR f: Key -> Bool INIT (ALL k: Key | f!k) => SKIP": "[{Key 1 false}]",
+		"VAR b := false THREAD T = DO true => b := ~b OD":    "[]",
 		"VAR b := false APROC P() = DO ~b => b := true OD":   "[{DEPTH 8 false}]",
 	} {
 		models, err := loadSections(sections)

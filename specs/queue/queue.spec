@@ -24,13 +24,14 @@ THREAD Server = DO true => Take() OD
 INVARIANT once:   queue.rng.size = queue.size
 INVARIANT awaits: id IN queue ==> Client(id) AT waiting
 
-% Threads are weakly fair, which is enough for a request that is in the queue.
-EVENTUALLY served: 1 IN queue ~> ~(1 IN queue)
+% Threads are weakly fair, which is enough to start, and for each request that is in the queue.
+EVENTUALLY used:   queue # {}
+EVENTUALLY served: id IN queue ~> ~(id IN queue)
 
 % It is not enough to get in: the others can fill the queue each time that there is room.
 % expect Queue.admitted fails
-EVENTUALLY admitted: Client(1) AT asking ~> 1 IN queue
-LIVE       admissible: 1 IN queue
+EVENTUALLY admitted:   Client(id) AT asking ~> id IN queue
+LIVE       admissible: id IN queue
 
 SCOPE SEQ = Room
 

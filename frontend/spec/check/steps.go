@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"slices"
 
 	"bmc/frontend/spec/syntax"
 	"bmc/frontend/spec/tree"
@@ -22,9 +21,6 @@ func (c *checker) actions() {
 	if m.Steps == nil && m.Threads == nil {
 		steps = c.impliedSteps()
 	}
-	if m.Implements.Text != "" && m.Threads == nil {
-		steps = c.withExports(steps)
-	}
 	for _, step := range steps {
 		c.attempt(func() { c.program.Actions = append(c.program.Actions, c.action(step)) })
 	}
@@ -40,36 +36,11 @@ func (c *checker) impliedSteps() []syntax.Step {
 	for _, r := range c.module.Routines {
 		switch {
 		case r.Keyword == string(tree.Func) || c.module.Exports != nil && !exported[r.Text]:
-		case isAtomic(r):
+		case r.Keyword == string(tree.AtomicProc) || r.Body.Kind == syntax.Atomic:
 			steps = append(steps, syntax.Step{Name: r.Name})
 		}
 	}
 	return steps
-}
-
-func isAtomic(r *syntax.Routine) bool {
-	return r.Keyword != string(tree.Proc) || r.Body.Kind == syntax.Atomic
-}
-
-// withExports adds the exported procedures that IMPLEMENTS calls as one step each, so that the module's other questions
-// are about the same runs. It does not call them so if an invisible step could interrupt one.
-func (c *checker) withExports(steps []syntax.Step) []syntax.Step {
-	exported := func(name string) bool {
-		return slices.ContainsFunc(c.module.Exports, func(export syntax.Name) bool { return export.Text == name })
-	}
-	interrupts := slices.ContainsFunc(steps, func(step syntax.Step) bool { return !exported(step.Text) })
-	all := slices.Clone(steps)
-	for _, r := range c.module.Routines {
-		switch {
-		case r.Keyword == string(tree.Func) || !exported(r.Text):
-		case slices.ContainsFunc(steps, func(step syntax.Step) bool { return step.Text == r.Text }):
-		case interrupts && !isAtomic(r):
-			return steps
-		default:
-			all = append(all, syntax.Step{Name: r.Name})
-		}
-	}
-	return all
 }
 
 func (c *checker) action(step syntax.Step) *tree.Routine {

@@ -50,6 +50,9 @@ func (t *threading) front(c *tree.Cmd, k *continuation) *tree.Cmd {
 func (t *threading) loop(c *tree.Cmd, k *continuation) *tree.Cmd {
 	round := t.front(c.Parts[0], t.then(c, k))
 	rounds := &tree.Cmd{Verb: tree.Loop, Pos: c.Pos, Parts: []*tree.Cmd{round}}
+	if !round.CanEnd() { // each round takes a step, so DEPTH has no part in it
+		rounds = tree.NewCmd(tree.Else, round, tree.Then())
+	}
 	if t.unguarded[c.Pos] && k.settled() == nil {
 		return tree.Then(rounds, tree.NewCmd(tree.Fail))
 	}

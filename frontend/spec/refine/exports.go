@@ -117,8 +117,26 @@ func (p *Pair) offerAbstract() {
 
 // offerOwn has the exports called that no step or thread of the implementation calls, for they would pass unchecked.
 func (p *Pair) offerOwn() {
+	if idle := p.offerAtomically(); idle != nil {
+		p.Own.Threads = append(p.Own.Threads, p.caller(idle))
+	}
+}
+
+// Offer gives a checked implementation the steps that it has in a Pair, so that its own questions are about the same runs.
+func Offer(own *tree.Program, exports []syntax.Name) {
+	p := &Pair{Own: own}
+	for _, name := range exports {
+		if r := routineNamed(own, name.Text); r != nil && p.exportNamed(r.Name) < 0 {
+			p.exports = append(p.exports, &export{own: r})
+		}
+	}
+	p.offerAtomically()
+}
+
+// offerAtomically makes a step of each export that nothing calls. If one could be interrupted, it returns them instead.
+func (p *Pair) offerAtomically() (idle []*tree.Routine) {
 	own := p.Own
-	var called, idle []*tree.Routine
+	var called []*tree.Routine
 	for _, thread := range own.Threads {
 		called = append(called, p.calledBy(thread.Body)...)
 	}
@@ -129,12 +147,12 @@ func (p *Pair) offerOwn() {
 	}
 	interrupts := own.Threads != nil || p.invisible(own) != nil
 	if interrupts && slices.ContainsFunc(idle, func(r *tree.Routine) bool { return r.Kind == tree.Proc && r.Body.Verb != tree.Atomic }) {
-		own.Threads = append(own.Threads, p.caller(idle))
-		return
+		return idle
 	}
 	for _, r := range idle {
 		own.Actions = append(own.Actions, actionFor(r))
 	}
+	return nil
 }
 
 func actionsNamed(p *tree.Program, name string) (actions []*tree.Routine) {
