@@ -49,3 +49,7 @@ func (b bridge) Follow(ctx context.Context, from model.State, firing model.Firin
 	}
 	return edge, errors.New("the interpreter has no such step")
 }
+
+func (b bridge) State(values model.Values) model.State {
+	return b.machine.Pack(nil, b.encoder.Globals(values))
+}

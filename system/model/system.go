@@ -119,3 +119,9 @@ type Bridge interface {
 	// that has the values in next.
 	Follow(ctx context.Context, from State, firing Firing, next Values) (Edge, error)
 }
+
+// FreeBridge is a Bridge that can start in any state which has what the System expects.
+type FreeBridge interface {
+	Bridge
+	State(Values) State
+}
