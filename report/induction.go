@@ -114,9 +114,8 @@ func (in *Induction) WriteJSON(w io.Writer) error {
 }
 
 // inductionHint points from an invariant that is left open to the command that helps to prove it.
-func inductionHint(answer model.Answer) string {
-	if answer.Verdict != model.Unknown || !inductive.IsInvariant(answer.Question) {
-		return ""
+func (p *printer) inductionHint(answer model.Answer) {
+	if answer.Verdict == model.Unknown && inductive.IsInvariant(answer.Question) {
+		p.line(plain.of("to see what a proof of it lacks, run: "), bold.of("bmc induct"))
 	}
-	return "bmc induct shows what a proof of it lacks"
 }

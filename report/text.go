@@ -66,6 +66,7 @@ func (c *Check) folds(answer model.Answer) bool {
 }
 
 func (p *printer) caveats(c *Check, answer model.Answer) {
+	p.inductionHint(answer)
 	for _, text := range remarks(answer) {
 		p.line(yellow.of(text))
 	}

@@ -53,6 +53,12 @@ var commands = []command{{
    bmc run queue.spec --random 50 --seed 7
    bmc run fixed.writ --replay report.json     see whether a fix kills an old bug`,
 }, {
+	name: "induct", operands: "FILE", summary: "say whether the invariants are inductive, or show a step that breaks one", run: (*session).induct,
+	flags: "claims never grow module scope set only solver timeout memory json stdin",
+	examples: `
+   bmc induct ledger.spec
+   bmc induct model.writ --never '(is door.state open)'     with one more invariant`,
+}, {
 	name: "test", operands: "PATH...", summary: "check every model under the paths against what its comments expect", run: (*session).test,
 	flags: tuningFlags + " k engine junit",
 	examples: `

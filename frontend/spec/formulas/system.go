@@ -75,9 +75,19 @@ func (x *executor) start(system *model.System, sole func() []*value.Value) {
 	x.addStraying(system)
 }
 
-// expectHeaps says that no REF dangles. A module cannot say so itself, yet its invariants are seldom inductive
+// expectHeaps says that no heap has a hole and no REF dangles. A module cannot say so itself, yet its invariants are seldom inductive
 // without it.
 func (x *executor) expectHeaps(system *model.System) {
+	for _, heap := range x.program.Heaps {
+		inOrder, earlier := x.True, x.True
+		for _, cell := range x.domain(heap.Type.Key) {
+			there := x.has(x.globals[heap.Index], x.lift(heap.Type.Key, cell))
+			inOrder, earlier = x.And(inOrder, x.Implies(there, earlier)), there
+		}
+		if !inOrder.IsTrue() {
+			system.Expected = append(system.Expected, model.Expectation{Text: "the cells of " + heap.Name + " are allocated in order", Holds: inOrder})
+		}
+	}
 	for _, v := range x.program.Globals {
 		if sound := x.allocated(x.globals[v.Index], v.Type, state{globals: x.globals}); !sound.IsTrue() {
 			system.Expected = append(system.Expected, model.Expectation{Text: "every REF in " + v.Name + " is allocated", Holds: sound})
