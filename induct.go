@@ -33,7 +33,9 @@ type Break struct {
 }
 
 // Text is the command's report, with a terminal's colours or without.
-func (in *Induction) Text(colour bool) string { return report.Text{Colour: colour}.Induction(&in.report) }
+func (in *Induction) Text(colour bool) string {
+	return report.Text{Colour: colour}.Induction(&in.report)
+}
 
 // WriteJSON writes the command's line of JSON.
 func (in *Induction) WriteJSON(w io.Writer) error { return in.report.WriteJSON(w) }

@@ -19,8 +19,11 @@ func (s *search) smallStep(move int, formula *term.Term) (*flat.Run, error) {
 	}
 	wishes := s.sure(formula)
 	guesses := len(wishes)
-	for slot, value := range start {
-		wishes = append(wishes, has(slot, value))
+	for slot := range start {
+		if zero := slices.Index(s.system.Slots[slot].Values, "0"); start[slot] == 0 && zero > 0 {
+			start[slot] = uint64(zero) // an integer that is not in use holds the least of its values
+		}
+		wishes = append(wishes, has(slot, start[slot]))
 	}
 	dropped, err := s.relax(wanted, wishes)
 	if err != nil {

@@ -48,24 +48,30 @@ const counter = "VAR n := 0 APROC Tick() = n := n + 1 "
 func TestOnlyStatedBoundsDecide(t *testing.T) {
 	widening.BePatient(t)
 	const flag, sum = "VAR b := false INVARIANT q: ~b ", "FUNC Sum(i: 0 .. 20) -> Int = i = 0 => RET 0 [*] RET i + Sum(i - 1) "
+	const filled = "VAR f: Int -> Bool := {* -> false} APROC P() = f(9) := true "
 	for sections, want := range map[string]string{
-		counter + "INVARIANT q: n <= 9":                                                                              "fails in 10",
-		counter + "POSSIBLE q: n = 9":                                                                                "holds in 9",
-		counter + "INVARIANT q: n <= 9 SCOPE Int = 0 .. 7":                                                           "holds up to Int",
-		"VAR n := 0 APROC Turn() = n := (n + 1) // 30 INVARIANT q: n < 30":                                           "holds",
-		"VAR n := 0 APROC Turn() = n := (n + 1) // 30 POSSIBLE q: n = 30":                                            "fails",
-		flag + "APROC P(i: Int) = i * 2 = 600 => b := true":                                                          "fails in 1",
-		flag + "APROC P(s: SEQ[Bool]) = s.size = 4 => b := true":                                                     "fails in 1",
-		flag + "APROC P(x: Key, y: Key) = x # y => b := true":                                                        "fails in 1",
-		flag + "APROC P() = VAR i := 0 | DO i < 12 => i := i + 1 OD; b := true":                                      "fails in 1",
-		flag + "VAR p: REF[Bool] := true.new, n := 0 APROC P() = p := true.new; n := n + 1; b := n = 5":              "fails in 5",
-		flag + "VAR n := 0 APROC P() = n := (n + 1) // 4; b := n = 3 APROC Q(i: Int) = i > 100 => b := true":         "fails in 1",
-		"VAR names := SET[STRING]{} APROC P(x: STRING) = names := {x} INVARIANT q: names.size * names.size < 2":      "bounded for want of STRING",
-		sum + "INVARIANT q: Sum(10) = 0":                                                                             "fails in 0",
-		sum + "INVARIANT q: Sum(10) = 0 SCOPE DEPTH = 4":                                                             "unknown",
-		"VAR f := (Key -> Bool){* -> false} APROC P(k: Key) = f(k) := true INVARIANT q: ~f(k) \\/ ~f!k TYPE K = Key": "fails in 1",
-		"VAR f: Key -> Bool := {} APROC P() = f := {* -> true} INVARIANT q: f.size < 1":                              "fails in 1",
-		"VAR f := (Key -> Bool){* -> false} INVARIANT q: f.size > 100":                                               "bounded for want of Key",
+		counter + "INVARIANT q: n <= 9":                                                                                    "fails in 10",
+		counter + "POSSIBLE q: n = 9":                                                                                      "holds in 9",
+		counter + "INVARIANT q: n <= 9 SCOPE Int = 0 .. 7":                                                                 "holds up to Int",
+		"VAR n := 0 APROC Turn() = n := (n + 1) // 30 INVARIANT q: n < 30":                                                 "holds",
+		"VAR n := 0 APROC Turn() = n := (n + 1) // 30 POSSIBLE q: n = 30":                                                  "fails",
+		flag + "APROC P(i: Int) = i * 2 = 600 => b := true":                                                                "fails in 1",
+		flag + "APROC P(s: SEQ[Bool]) = s.size = 4 => b := true":                                                           "fails in 1",
+		flag + "APROC P(x: Key, y: Key) = x # y => b := true":                                                              "fails in 1",
+		flag + "APROC P() = VAR i := 0 | DO i < 12 => i := i + 1 OD; b := true":                                            "fails in 1",
+		flag + "VAR p: REF[Bool] := true.new, n := 0 APROC P() = p := true.new; n := n + 1; b := n = 5":                    "fails in 5",
+		flag + "VAR n := 0 APROC P() = n := (n + 1) // 4; b := n = 3 APROC Q(i: Int) = i > 100 => b := true":               "fails in 1",
+		"VAR names := SET[STRING]{} APROC P(x: STRING) = names := {x} INVARIANT q: names.size * names.size < 2":            "bounded for want of STRING",
+		sum + "INVARIANT q: Sum(10) = 0":                                                                                   "fails in 0",
+		sum + "INVARIANT q: Sum(10) = 0 SCOPE DEPTH = 4":                                                                   "unknown",
+		"VAR f := (Key -> Bool){* -> false} APROC P(k: Key) = f(k) := true INVARIANT q: ~f(k) \\/ ~f!k TYPE K = Key":       "fails in 1",
+		"VAR f: Key -> Bool := {} APROC P() = f := {* -> true} INVARIANT q: f.size < 1":                                    "fails in 1",
+		"VAR f := (Key -> Bool){* -> false} INVARIANT q: f.size > 100":                                                     "bounded for want of Key",
+		"VAR f := (Key -> Bool){* -> false}, s := SET[Key]{} APROC P(k: Key) = s + := {k} INVARIANT q: s.size * 100 < 200": "fails in 2",
+		filled + "INVARIANT q: f(9) = f(-9)":                                                                               "fails in 1",
+		filled + "INVARIANT q: f.size > 1000":                                                                              "bounded for want of Int",
+		filled + "INVARIANT q: (EXISTS i :IN f.dom | i * i = 998001)":                                                      "bounded for want of Int",
+		"CONST Double := (\\ i: Int | 2 * i) VAR n := 1 APROC P() = n := Double(n) INVARIANT q: n < 16":                    "fails in 4",
 	} {
 		for _, engine := range []portfolio.Kind{portfolio.Explicit, portfolio.Symbolic} {
 			assert.Equal(t, want, answer(t, load(t, sections), portfolio.Options{Engine: engine, Bound: model.Unbounded}), "%v: %s", engine, sections)

@@ -47,6 +47,9 @@ func (a *asker) startLimits() (limits []model.Limit) {
 	if chooses(a.program.Init) {
 		limits = a.limits(tree.Site{Kind: tree.Start}, 0, model.Hides)
 	}
+	if a.program.Windows != nil {
+		limits = append(limits, model.Limit{Bound: "Int"})
+	}
 	for _, setting := range a.Scope {
 		if a.program.Scope.Standing[setting.Name] == types.Assumed {
 			effect := model.Shapes
@@ -59,18 +62,61 @@ func (a *asker) startLimits() (limits []model.Limit) {
 	return limits
 }
 
-// counts reports whether a module takes the size of a set or a function whose keys a setting bounds, and has numbers
-// whose product might be more than there are keys.
+// counts reports whether a module takes the size of a set or a function that may have all the values of a bounded type
+// as keys, and has numbers whose product might be more than there are keys. One that gets its keys one at a time has
+// the same size in every scope.
 func counts(p *tree.Program, bound string) (found bool) {
 	if largest := min(largestNumber(p), check.MaxValues); largest*largest < int64(p.Scope.Size(bound)) {
 		return false
 	}
+	wholesale := madeWholesale(p)
+	isCount := func(e *tree.Expr) bool {
+		return e.Op == tree.Size && e.Args[0].Type.Key.HasBound(bound) && slices.ContainsFunc(wholesale, func(made *types.Type) bool {
+			return made.Has(func(part *types.Type) bool { return types.Same(part, e.Args[0].Type) })
+		})
+	}
 	tree.EachCommand(p.AllBodies(), func(c *tree.Cmd) {
-		for _, operand := range c.Operands() {
-			found = found || operand.Any(func(e *tree.Expr) bool { return e.Op == tree.Size && e.Args[0].Type.Key.HasBound(bound) })
-		}
+		found = found || slices.ContainsFunc(c.Operands(), func(operand *tree.Expr) bool { return operand.Any(isCount) })
 	})
 	return found
+}
+
+// madeWholesale lists the types of what is chosen, collected, taken from a sequence, or built by a loop or a recursion.
+func madeWholesale(p *tree.Program) (made []*types.Type) {
+	note := func(c *tree.Cmd) {
+		for _, operand := range c.Operands() {
+			operand.Any(func(e *tree.Expr) bool { made = append(made, e.Type); return false })
+		}
+	}
+	for _, r := range slices.Concat(p.Actions, p.Routines) {
+		for _, param := range r.Params {
+			made = append(made, param.Type)
+		}
+	}
+	for _, claim := range p.Claims {
+		for _, binder := range claim.Binders {
+			made = append(made, binder.Var.Type)
+		}
+	}
+	tree.EachCommand(p.AllBodies(), func(c *tree.Cmd) {
+		switch {
+		case c.Verb == tree.Pick, c.Verb == tree.Quantify:
+			made = append(made, c.Var.Type)
+		case c.Verb == tree.Loop, c.Verb == tree.Call && c.Routine.Recursive:
+			tree.EachCommand([]*tree.Cmd{c}, note)
+		}
+		for _, operand := range c.Operands() {
+			operand.Any(func(e *tree.Expr) bool {
+				if e.Binder.Var != nil {
+					made = append(made, e.Binder.Var.Type)
+				} else if e.Op == tree.AsSet {
+					made = append(made, e.Type)
+				}
+				return false
+			})
+		}
+	})
+	return made
 }
 
 // runLimits has those on the states that can be reached. The lag is 1 if a cut step hides only the states after it.

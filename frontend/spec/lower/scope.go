@@ -21,6 +21,7 @@ import (
 func (l *lowering) guardScope() {
 	l.assume()
 	l.rewrite(l.rangesChecked)
+	l.findWindows()
 	l.Omitted = tree.Omitted{
 		Calls: map[*tree.Routine]*tree.Cmd{}, Changes: map[*tree.Routine]*tree.Cmd{}, Bindings: map[*tree.Claim]*tree.Cmd{},
 	}
@@ -165,12 +166,17 @@ func (l *lowering) guarded(c *tree.Cmd, rest []*tree.Cmd) *tree.Cmd {
 		undecided = undecided.plus(l.doubtsIn(operand, 0))
 	}
 	switch {
-	case c.Verb == tree.Pick && c.Expr == nil && !c.Unused:
+	case c.Verb == tree.Pick && c.Expr != nil:
+		undecided = undecided.plus(l.drawnPastWindow(c.Expr))
+	case c.Verb == tree.Quantify && c.Expr.Binder.Drawn:
+		undecided = undecided.plus(l.drawnPastWindow(c.Expr.Binder.Among))
+	case l.fills(c) && l.isWindow(c.Var.Type):
+	case c.Verb == tree.Pick && !c.Unused:
 		passes := func(b *beyond, f facts) ways { return b.through(tree.NewCmd(tree.Sequence, rest...), f, anyEnd) }
 		if more := l.doubtsOf(c.Var, nil, passes); len(more) > 0 {
 			before = append(before, tree.NewCmd(tree.Either, more.cuts(), tree.Then()))
 		}
-	case c.Verb == tree.Quantify && !c.Expr.Binder.Drawn:
+	case c.Verb == tree.Quantify:
 		more := l.doubtsOf(c.Expr.Binder.Var, nil, func(b *beyond, f facts) ways { return b.matters(c, f) })
 		if c.Expr.Op == tree.Collect {
 			undecided = undecided.plus(more)
@@ -293,7 +299,7 @@ func (l *lowering) doubtsIn(e *tree.Expr, depth int) (found doubts) {
 	for _, arg := range e.Args {
 		found = found.plus(l.doubtsIn(arg, depth))
 	}
-	return found
+	return found.plus(l.pastWindow(e))
 }
 
 // quantifierDoubts takes quantifiers of one kind in a row together. A binding that surely decides them leaves no doubt,
@@ -319,7 +325,9 @@ func (l *lowering) quantifierDoubts(e *tree.Expr, depth int) (found doubts) {
 		if q.Binder.Among != nil {
 			found = found.plus(l.doubtsIn(q.Binder.Among, depth))
 		}
-		if !q.Binder.Drawn {
+		if q.Binder.Drawn {
+			found = found.plus(l.drawnPastWindow(q.Binder.Among))
+		} else {
 			found = found.plus(l.doubtsOf(q.Binder.Var, nil, func(b *beyond, _ facts) ways { return b.decides(q.Op, q.Args[0]) }))
 		}
 	}

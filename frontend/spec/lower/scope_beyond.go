@@ -118,7 +118,7 @@ func (b *beyond) implied(c condition) (all []*tree.Expr) {
 
 // known reports whether an expression can be evaluated, and has the same value in every scope.
 func (b *beyond) known(e *tree.Expr) bool {
-	return !e.Any(func(part *tree.Expr) bool {
+	return !b.showsWindow(e) && !e.Any(func(part *tree.Expr) bool {
 		return part.Binder.Var != nil || part.Op == tree.Read && b.unknown[part.Var]
 	})
 }
@@ -217,9 +217,9 @@ func unranged(t *types.Type) *types.Type {
 
 // stored reports whether an expression is a part of the state, or the way says that it is drawn from one.
 func (b *beyond) stored(e *tree.Expr) bool {
-	return isStored(e, func(v *tree.Var) bool {
+	return !b.showsWindow(e) && isStored(e, func(v *tree.Var) bool {
 		return slices.ContainsFunc(b.way, func(c condition) bool {
-			return c.truth && c.Op == tree.Has && c.Args[1].Op == tree.Read && c.Args[1].Var == v && isStored(c.Args[0], nil) &&
+			return c.truth && c.Op == tree.Has && c.Args[1].Op == tree.Read && c.Args[1].Var == v && isStored(c.Args[0], nil) && !b.showsWindow(c.Expr) &&
 				(v.Type == c.Args[0].Type.Key || !c.Args[0].Type.Key.Has(isRanged) && !v.Type.Has(isRanged))
 		})
 	})

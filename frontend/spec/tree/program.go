@@ -30,6 +30,8 @@ type Program struct {
 	Claims  []*Claim
 	// Listed has the types whose values in scope lowering has written out. A wider scope would have more of them.
 	Listed []*types.Type
+	// Windows has the types of the functions on all the integers, of which only the keys in scope are kept.
+	Windows []*types.Type
 	// Omitted says what the bounds that were not stated leave out.
 	Omitted Omitted
 	// Whereabouts has a function for each use of AT, which lowering defines.

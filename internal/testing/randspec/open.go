@@ -9,8 +9,11 @@ import (
 // Open is a module for a seed that states no scope. Its choices and quantifiers range over Int, STRING, sequences and
 // an opaque type, under guards that often keep them to a few values, and its numbers lie near the first scope's edges.
 func Open(seed uint64) string {
-	g := open{generator: &generator{Rand: rand.New(rand.NewPCG(seed, 1))}}
+	g := open{generator: &generator{Rand: rand.New(rand.NewPCG(seed, 1))}, fills: seed%3 == 2}
 	g.line("MODULE Open[Item] =")
+	if g.fills {
+		g.line("VAR m: %s -> Int := {* -> 1}", pick(g.generator, "Int", "Int", "Nat"))
+	}
 	g.line(`VAR n := %d, b := false, r: 0 .. 11 := %d, s: SEQ[Bool] := {}, names := {"a"}, items: SET[Item] := {}`, g.IntN(4), g.IntN(12))
 	g.line("FUNC Near(i: Int) -> Bool = %s", g.with("Int", "i").formula(1, false))
 	g.line("FUNC Down(i: 0 .. 11) -> Int = i = 0 => RET 0 [*] RET 1 + Down(i - 1)")
@@ -33,12 +36,14 @@ func Open(seed uint64) string {
 type open struct {
 	*generator
 	locals []openLocal
+	// fills says that the module has m, a function on all the integers.
+	fills bool
 }
 
 type openLocal struct{ typ, name string }
 
 func (g open) with(typ, name string) open {
-	return open{g.generator, append(slices.Clone(g.locals), openLocal{typ, name})}
+	return open{g.generator, append(slices.Clone(g.locals), openLocal{typ, name}), g.fills}
 }
 
 func (g open) bind() (inner open, declaration string) {
@@ -56,6 +61,9 @@ func (g open) number() string {
 			options = append(options, local.name+".size")
 		}
 	}
+	if g.fills && g.oneIn(3) {
+		return "m(" + pick(g.generator, options...) + ")"
+	}
 	return pick(g.generator, options...)
 }
 
@@ -66,7 +74,7 @@ func (g open) comparison() string {
 // confining is a formula that is likely to leave the last local few values.
 func (g open) confining() string {
 	local := g.locals[len(g.locals)-1]
-	v, others := local.name, open{g.generator, g.locals[:len(g.locals)-1]}
+	v, others := local.name, open{g.generator, g.locals[:len(g.locals)-1], g.fills}
 	switch {
 	case g.oneIn(8):
 		return g.formula(0, false)
@@ -86,6 +94,9 @@ func (g open) formula(depth int, calls bool) string {
 	var m menu
 	m.add(4, func() string { return g.number() + g.comparison() + g.number() })
 	m.add(1, func() string { return pick(g.generator, "b", "~b", "s("+g.number()+")") })
+	if g.fills {
+		m.add(2, func() string { return pick(g.generator, "m!", "~m!") + "(" + g.number() + ")" })
+	}
 	if calls {
 		m.add(1, func() string { return pick(g.generator, "Near("+g.number()+")", "Down(r)"+g.comparison()+g.number()) })
 	}
@@ -110,6 +121,9 @@ func (g open) command(depth int) string {
 	m.add(2, func() string {
 		return pick(g.generator, "b := true", "n := (n + 1) // 5", "s := {b}", "BEGIN s.size < 3 => s := s ++ b END")
 	})
+	if g.fills {
+		m.add(2, func() string { return "m(" + g.number() + ") := 2" })
+	}
 	for _, local := range g.locals {
 		if store := map[string]string{"STRING": "names := {%s}", "Item": "items := {%s}", "SEQ[Bool]": "s := %s"}[local.typ]; store != "" {
 			m.add(2, func() string { return fmt.Sprintf(store, local.name) })
