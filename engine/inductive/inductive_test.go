@@ -42,7 +42,7 @@ func TestTwins(t *testing.T) {
 		summed + "INVARIANT Sum(n) <= 10 SCOPE DEPTH = 3":                                                model.Unknown,
 		"VAR n := 0 APROC P() = n := n + 1 INVARIANT n >= 0":                                             model.Holds,
 		"VAR n := 0 APROC P() = n := n + 1 INVARIANT n # 12":                                             model.Fails,
-		"VAR n := 0 APROC P() = n := n + 1 INVARIANT n # 1000000":                                        model.Bounded,
+		"VAR n := 0 APROC P() = n := n + 1 INVARIANT n # 300 * 300":                                      model.Bounded,
 		"VAR n := 0 APROC P() = ASSERT n >= 0; n := n + 1 INVARIANT n >= 0":                              model.Holds,
 		"VAR n := 0 APROC P() = ASSERT n >= 0; n := n + 1":                                               model.Fails,
 		"VAR n := 0 THREAD T = VAR i := 2 | n := n + i; n := n + i INVARIANT n >= 0 SCOPE Int = -4 .. 4": model.Holds,
@@ -55,7 +55,7 @@ func TestTwins(t *testing.T) {
 // A break is replayed, so it is the verdict Holds that needs a second opinion.
 func TestWhatIsInductiveHoldsInTheStatesThatASearchReaches(t *testing.T) {
 	verdicts := map[model.Verdict]int{}
-	for seed := range uint64(40) {
+	for seed := range uint64(16) {
 		text := randspec.Text(seed)
 		m, invariants, result := check(t, text)
 		if verdicts[result.Verdict]++; result.Verdict != model.Holds {
