@@ -58,9 +58,9 @@ func (p *Induction) counterexamples() []counterexample {
 }
 
 // Recheck has a solver that knows nothing else confirm the proof. Past some effort (see logic.Limit) it gives
-// up, with solver.ErrUnknown.
+// up, with solver.ErrUnknown or solver.ErrImpatient.
 func (p *Induction) Recheck(ctx context.Context, solvers solver.Solvers, effort int) error {
-	s := solvers.Converse(ctx, solver.Config{Logic: logic.Logic})
+	s := solvers.Converse(ctx, solver.Config{Logic: logic.Logic, Patience: logic.Patience})
 	defer s.Close()
 	s.Command(logic.Limit(effort))
 	w := logic.NewWriter(s.Command)

@@ -110,7 +110,7 @@ func (p *printer) information(c *Check) {
 	}
 	for _, answer := range c.Result.Answers {
 		q := answer.Question
-		if !c.inBrief(q) || q.Role == model.Gap && answer.Witness == nil {
+		if !c.inBrief(q) || q.Role == model.Gap && answer.Witness == nil || q.Role == model.Cut && c.isForEveryScope() {
 			continue
 		}
 		text := c.Verdict(answer)
@@ -204,7 +204,7 @@ func (c *Check) tally() string {
 	}
 	text := tallied(counts, "failed", "n/a", "unadmitted", "stale", "unknown", "bounded", unreached, bounded, "held")
 	var caveats []string
-	if slices.ContainsFunc(c.Result.Answers, showsCut) {
+	if slices.ContainsFunc(c.Result.Answers, showsCut) && !c.isForEveryScope() {
 		caveats = append(caveats, "the scope cuts some runs")
 	}
 	if suspicion := c.suspicion(); suspicion != "" {
@@ -217,6 +217,12 @@ func (c *Check) tally() string {
 		text += ", but " + strings.Join(caveats, ", and ")
 	}
 	return text
+}
+
+// isForEveryScope reports whether no bound is stated and none is left that matters, so that a cut is no news.
+func (c *Check) isForEveryScope() bool {
+	return len(c.Model.Scope) > 0 && len(c.bounds(true)) == 0 && !c.onlyInformation() &&
+		!slices.ContainsFunc(c.Result.Answers, func(answer model.Answer) bool { return c.StatusOf(answer) == Open })
 }
 
 func showsCut(answer model.Answer) bool {

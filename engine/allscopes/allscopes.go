@@ -48,7 +48,9 @@ func Prove(ctx context.Context, theory *model.Theory, questions []*model.Questio
 	return nil
 }
 
-func gaveUp(err error) bool { return errors.Is(err, solver.ErrUnknown) }
+func gaveUp(err error) bool {
+	return errors.Is(err, solver.ErrUnknown) || errors.Is(err, solver.ErrImpatient)
+}
 
 type prover struct {
 	*logic.Builder

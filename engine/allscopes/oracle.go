@@ -70,7 +70,7 @@ func (o *oracle) ask(formula *logic.Term, assumptions, wanted []*logic.Term, wan
 		return found, solver.ErrUnknown
 	}
 	if o.session == nil {
-		o.session = o.pool.Converse(o.ctx, solver.Config{Logic: logic.Logic, Cores: true})
+		o.session = o.pool.Converse(o.ctx, solver.Config{Logic: logic.Logic, Cores: true, Patience: logic.Patience})
 		o.session.Command(logic.Limit(Effort))
 		o.writer, o.flags = logic.NewWriter(o.session.Command), map[*logic.Term]string{}
 		o.session.Command("(assert " + o.writer.Text(o.theory.Given) + ")")

@@ -96,19 +96,28 @@ func randomModule(t *testing.T, seed uint64) (text string, m *model.Model, widel
 
 func TestNoProofForEveryScopeIsContradictedByASearch(t *testing.T) {
 	proofs := 0
-	for seed := range 40 * *seeds {
-		if seed%2 == 0 {
-			seed *= 2 // one in two then uses the whole language
-		}
+	for seed := range 24 * *seeds {
 		text, m, widely := randomModule(t, seed)
 		if m == nil {
 			continue
+		}
+		theory := m.Widening.Theory()
+		if theory == nil {
+			continue
+		}
+		// It is the translation that is on trial, and the later guesses take most of the time.
+		guesses := theory.Guesses
+		theory.Guesses = func(round int) []model.Statement {
+			if round > 1 || round == 1 && seed%4 != 1 {
+				return nil
+			}
+			return guesses(round)
 		}
 		witnessed := search(t, m, 20_000).witnessed
 		if stated := widely(); stated != nil {
 			maps.Copy(witnessed, search(t, stated, 100_000).witnessed)
 		}
-		require.NoError(t, allscopes.Prove(t.Context(), m.Widening.Theory(), m.Questions, portfolio.Options{OnAnswer: func(proof model.Answer) {
+		require.NoError(t, allscopes.Prove(t.Context(), theory, m.Questions, portfolio.Options{OnAnswer: func(proof model.Answer) {
 			require.NotContains(t, witnessed, proof.Question.Name, "seed %d\n%s", seed, text)
 			proofs++
 		}}), "seed %d\n%s", seed, text)

@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Logic is the SMT-LIB logic of what a Writer writes.
 const Logic = "ALL"
+
+// Patience is the most time for a query, since Z3 does not count all its work on quantifiers towards a Limit.
+const Patience = 10 * time.Second
 
 // Limit is the command that bounds a solver's effort on each query, in its own units and whatever the machine's speed.
 // Z3 spends a few million in a second.
