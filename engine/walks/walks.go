@@ -174,11 +174,17 @@ func (h *hunt) chase(t *target) {
 		t.retries++
 	}
 	switch rough := t.rough; {
+	case rough != nil && t.retries == 1 && t.Modality == model.Live: // a run that stops has often lost the goal long before
+		h.Replay(rough, len(rough.Firings))
+		h.strand(t)
 	case rough != nil && t.retries > 2:
 		h.offer(t, certify.Witness{Run: h.trim(rough, t.ending, fullTrim)})
 		t.rough = nil
 	case t.Modality == model.Live && t.turns%2 == 0:
 		h.wander(1 << h.Random.IntN(min(t.turns, 11)))
+		h.strand(t)
+	case t.Modality == model.Live:
+		h.approach(t)
 		h.strand(t)
 	default:
 		h.approach(t)
