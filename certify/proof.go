@@ -62,7 +62,7 @@ func (c *checked) status() *atomic.Bool { return &c.passed }
 // all else. It leaves nothing to recheck, and says nothing of a System.
 type Exhaustion struct{}
 
-func (Exhaustion) claims(q Question) ([]claim, error) {
+func (Exhaustion) claims(q Question) ([]claim, error) { //nolint:unparam // the signature is Proof's
 	if q.System != nil {
 		return nil, errBeside
 	}

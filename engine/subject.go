@@ -44,7 +44,7 @@ type Subject struct {
 	Samples func() *sample.Set
 	// Presumed is a symmetry that the System is likely to have, though it is not shown to.
 	Presumed func() *symmetry.Group
-	Facts   func() *invariant.Facts
+	Facts    func() *invariant.Facts
 	// Cheap is the Facts as a claim.
 	Cheap func() *certify.Invariant
 	// Heft is 1, or more where moves come from a program, whose step a solver may take a second just to read.

@@ -75,7 +75,7 @@ func (s *session) tellWalk(ctx context.Context, walk *bmc.Walk, err error) error
 	}
 	if refusal != nil {
 		s.console.say("✗ move %d: %v", walk.Len()+1, refusal)
-		return nil
+		return nil //nolint:nilerr // a move that is not on offer is a finding
 	}
 	ending := ""
 	narrow, unknown := walk.Narrow(ctx)

@@ -45,7 +45,7 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 			settled()
 		}
 		if looking.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // being stopped is no failure
 		}
 		return err
 	}

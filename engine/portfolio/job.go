@@ -134,8 +134,8 @@ func (j *job) witness(found engine.Finding, o *offer) {
 	})
 }
 
-func errTooShort(length, clear int) error {
-	return fmt.Errorf("self-check failed: a witness has %d moves, though it was clear up to %d", length, clear)
+func errTooShort(length, depth int) error {
+	return fmt.Errorf("self-check failed: a witness has %d moves, though it was clear up to %d", length, depth)
 }
 
 // prove rechecks a proof against the questions that it is said to answer.

@@ -106,13 +106,15 @@ func whyIdle(ctx context.Context, machine *interp.Machine, name string) (string,
 	}
 	whole := err == nil && len(states) < mostStates
 	lines, err := machine.Obstacles(interp.WithAllowance(ctx, tries), name, states)
+	found := strings.Join(lines[:min(len(lines), mostLines)], "\n")
+	if !whole || err != nil {
+		found = "in the first states that can be reached, " + found
+	}
 	switch {
 	case len(lines) == 0 && err == nil:
 		return "it has no atomic command to run, or no arguments to run with", nil
 	case len(lines) == 0 || err != nil && !errors.Is(err, interp.ErrWork):
 		return "", err
-	case !whole || err != nil:
-		return "in the first states that can be reached, " + strings.Join(lines[:min(len(lines), mostLines)], "\n"), nil
 	}
-	return strings.Join(lines[:min(len(lines), mostLines)], "\n"), nil
+	return found, nil
 }

@@ -164,7 +164,7 @@ func (r refinement) wider(bounds []string) (*model.Model, error) {
 	growing := slices.DeleteFunc(slices.Clone(bounds), func(name string) bool { return widened(own, name) == own.Scope.Value(name) })
 	grown := func(name string) (types.Standing, string) { return own.Scope.Standing[name], widened(own, name) }
 	if len(growing) == 0 || r.override(growing, grown) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // a scope that is refused is one that cannot be tried
 	}
 	return r.model(refine.NewProduct(r.pair), 0), nil
 }

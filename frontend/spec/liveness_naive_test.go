@@ -199,12 +199,12 @@ func (m *toy) fails(id int) bool {
 	return false
 }
 
-// ask answers one question as the command does, or gives up after a time.
-func ask(t *testing.T, m *model.Model, name string, options portfolio.Options) model.Answer {
+// ask answers the question q as the command does, or gives up after a time.
+func ask(t *testing.T, m *model.Model, options portfolio.Options) model.Answer {
 	t.Helper()
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
-	at := slices.IndexFunc(m.Questions, func(q *model.Question) bool { return q.Name == name })
+	at := slices.IndexFunc(m.Questions, func(q *model.Question) bool { return q.Name == "q" })
 	options.Solver = "z3"
 	result, err := widening.Check(ctx, m, m.Questions[at:at+1], options)
 	require.NoError(t, err)
@@ -229,7 +229,7 @@ func TestLivenessAgreesWithItsDefinition(t *testing.T) {
 			q.Caveats = nil
 		}
 		for _, kind := range kinds {
-			answer := ask(t, models[0], "q", portfolio.Options{Engine: kind, Bound: model.Unbounded})
+			answer := ask(t, models[0], portfolio.Options{Engine: kind, Bound: model.Unbounded})
 			require.Equal(t, want, answer.Verdict, "seed %d, engine %v: %s\n%s", seed, kind, answer.Reason, toy.text)
 			met[fmt.Sprint(toy.live, want, answer.Witness != nil && answer.Witness.Loop != model.NoLoop)]++
 		}

@@ -64,7 +64,7 @@ func TestLivenessTwins(t *testing.T) {
 			for filling, want := range map[string]string{pair.first: pair.firstWant, pair.second: pair.secondWant} {
 				models, err := loadSections(strings.Replace(pair.sections, "…", filling, 1))
 				require.NoError(t, err)
-				answer := ask(t, models[0], "q", portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded})
+				answer := ask(t, models[0], portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded})
 				assert.Equal(t, want, outcomeOf(answer), filling)
 			}
 		})
@@ -76,7 +76,7 @@ func TestAFreeNameIsAskedForEveryValue(t *testing.T) {
 	for values, want := range map[string]string{"7 .. 8": "", "8 .. 9": "the goal is missed for i = 9"} {
 		models, err := loadSections(sections + values)
 		require.NoError(t, err)
-		answer, got := ask(t, models[0], "q", portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded}), ""
+		answer, got := ask(t, models[0], portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded}), ""
 		if answer.Verdict != model.Holds {
 			got = answer.Witness.Evidence.Because[0]
 			assert.Equal(t, "i", answer.Witness.Steps[0].Args[0].Name)
@@ -88,7 +88,7 @@ func TestAFreeNameIsAskedForEveryValue(t *testing.T) {
 func TestADistantCutKeepsLiveOpenUnderABound(t *testing.T) {
 	models, err := loadSections("VAR n := 0 APROC P() = n < 12 => n := n + 1 LIVE q: n = 0")
 	require.NoError(t, err)
-	assert.Equal(t, "fails in 1", outcomeOf(ask(t, models[0], "q", portfolio.Options{Engine: portfolio.Explicit, Bound: 2})))
+	assert.Equal(t, "fails in 1", outcomeOf(ask(t, models[0], portfolio.Options{Engine: portfolio.Explicit, Bound: 2})))
 }
 
 func TestTooManyChoicesAreRefused(t *testing.T) {

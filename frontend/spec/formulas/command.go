@@ -51,7 +51,10 @@ func (x *executor) execute(c *tree.Cmd, s state) outcomes {
 }
 
 // Looping and Cutting, among the Names of an Except, have it handle those outcomes, in the state from before it.
-const Looping, Cutting = "(loops)", "(cut)"
+const (
+	Looping = "(loops)"
+	Cutting = "(cut)"
+)
 
 func (x *executor) except(c *tree.Cmd, s state) outcomes {
 	handles := func(e ending) bool {

@@ -14,7 +14,7 @@ func Closest(p *tree.Program) *Encoder { return New(p, len(efforts)-1) }
 // much work, the encoding is no longer Exact.
 func (e *Encoder) Some(formula *term.Term, variables []*term.Term) Goal {
 	return e.goal(func(x *executor) *term.Term {
-		x.inputs = slices.SortedFunc(slices.Values(variables), func(a, b *term.Term) int { return int(a.ID) - int(b.ID) })
+		x.inputs = slices.SortedFunc(slices.Values(variables), func(a, b *term.Term) int { return a.ID - b.ID })
 		if some, exact := x.exists(formula, 0); exact {
 			return some
 		}

@@ -105,9 +105,9 @@ func (e *Encoding) conditions(ctx context.Context) (trigger, goal *term.Term) {
 	for i, c := range e.Cases {
 		is := e.Is(e.which, uint64(i))
 		doubt := e.closed(ctx, e.Cut([]tree.Site{{Kind: tree.Claimed, Claim: c.Goal}}, e.heeds))
-		goals = append(goals, e.And(is, e.Or(e.closed(ctx, e.Encoder.Claim(c.Goal)), doubt)))
+		goals = append(goals, e.And(is, e.Or(e.closed(ctx, e.Claim(c.Goal)), doubt)))
 		if c.Trigger != nil {
-			triggers = append(triggers, e.And(is, e.closed(ctx, e.Encoder.Claim(c.Trigger))))
+			triggers = append(triggers, e.And(is, e.closed(ctx, e.Claim(c.Trigger))))
 		}
 	}
 	return e.Or(append(triggers, e.Truth(triggers == nil))...), e.Or(goals...)

@@ -252,9 +252,10 @@ func (t *translator) scalars(of *types.Type, x, y datum, visit func(x, y *logic.
 	if of.Key != nil {
 		visit(x.term, y.term, params)
 	}
-	if of.Kind == types.Func {
+	switch of.Kind {
+	case types.Func:
 		t.scalars(of.Elem, x.parts[0], y.parts[0], visit, params...)
-	} else if of.Kind == types.Seq {
+	case types.Seq:
 		t.scalars(of.Elem, x, y, visit, params...)
 	}
 }
