@@ -29,6 +29,9 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 		err = r.search(ctx)
 	}
 	if err == nil && r.symmetry != nil && r.counts() {
+		if !r.Count && float64(r.states)*r.symmetry.Order() > tooManyToCount {
+			return engine.Withdrawal("they were searched up to symmetry; add --count")
+		}
 		r.symmetry = nil
 		err = r.search(ctx)
 	}
@@ -40,8 +43,12 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 
 var errSmaller = errors.New("there is a smaller quotient to search")
 
-// manyStates is when symmetry is first looked for.
-const manyStates = 1 << 12
+const (
+	// manyStates is when symmetry is first looked for.
+	manyStates = 1 << 12
+	// tooManyToCount is the most states that a quotient may stand for, if they are to be counted unasked.
+	tooManyToCount = 10_000_000
+)
 
 type runner struct {
 	*engine.Problem
@@ -50,6 +57,8 @@ type runner struct {
 	// open has the questions for which every state so far has been tested, and told the depth that the sink knows of.
 	open []*model.Question
 	told int
+	// states is how many the last search met.
+	states int
 
 	// symmetry is nil while the Machine itself is searched. It was last looked for when so many questions were open,
 	// and this search had so many states.
@@ -69,7 +78,8 @@ func (r *runner) search(ctx context.Context) error {
 	} else {
 		options.Count, options.Counted, options.Moves = r.counts(), r.counted, r.Moves
 	}
-	_, err := Search(ctx, machine, slices.Clone(r.open), options)
+	totals, err := Search(ctx, machine, slices.Clone(r.open), options)
+	r.states = totals.States
 	return cmp.Or(r.failure, err)
 }
 

@@ -28,7 +28,10 @@ import (
 func Check(ctx context.Context, m *model.Model, questions []*model.Question, options Options) (*Result, error) {
 	options.Clock = cmp.Or[cores.Clock](options.Clock, cores.WallClock{})
 	options.Cores = cmp.Or(options.Cores, runtime.GOMAXPROCS(0))
-	options.Count = options.Count || options.Engine >= Explicit && options.Bound == model.Unbounded
+	// Diagrams or explicit search, on its own, is left to count the states. The latter knows when that is hopeless.
+	options.Count = options.Count || options.Engine == Diagrams && options.Bound == model.Unbounded
+	mustCount := options.Count
+	options.Count = options.Count || options.Engine == Explicit && options.Bound == model.Unbounded
 	pool := solver.NewPool(options.Solver)
 	defer pool.Close()
 	ctx, stop := memory.Within(cores.With(ctx, cores.New(options.Cores, options.Clock)), options.Memory)
@@ -44,7 +47,7 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 	c := &check{Options: options, model: &whole, methods: options.methods(), answers: map[*model.Question]model.Answer{},
 		config: &engine.Config{Solvers: pool, Without: options.Without}, encodings: map[*face]*encoding{}}
 	c.race = newRace(ctx, &c.Options, c.methods, engine.Problem{Machine: m.Machine, Moves: len(m.Moves), Bound: options.Bound,
-		Count: options.Count, Memory: options.tableMemory(), Seed: options.Seed, Oracle: c.reach}, c)
+		Count: mustCount, Memory: options.tableMemory(), Seed: options.Seed, Oracle: c.reach}, c)
 	if c.config.Uses(engine.Symmetry) {
 		c.race.problem.Symmetry = m.Symmetry
 	}

@@ -57,8 +57,11 @@ func newRace(ctx context.Context, options *Options, methods []Method, problem en
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
 		checking: account.Open(20, 0), shortening: account.Open(3, 0), changed: make(chan struct{}, 1)}
 	for i := range methods {
-		m := &methods[i]
-		r.methods, r.accounts[m] = append(r.methods, m), account.Open(m.Share, m.Patience)
+		m, favour := &methods[i], 1
+		if m.is(Favoured) && problem.Moves == 0 { // a program has no fixed list of moves
+			favour = 20
+		}
+		r.methods, r.accounts[m] = append(r.methods, m), account.Open(m.Share*float64(favour), m.Patience*time.Duration(favour))
 	}
 	return r
 }

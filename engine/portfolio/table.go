@@ -31,7 +31,7 @@ func Table() []Method {
 	type f = engine.Func
 	return []Method{
 		// Name, engine, --engine, the questions it takes and its traits, share, patience, when it joins.
-		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost, 2, 300 * ms, Joins{0, 300 * ms, 0}},
+		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost | Favoured, 2, 300 * ms, Joins{0, 300 * ms, 0}},
 		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{5 * ms, 0, 50 * ms}},
 		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{20 * ms, 300 * ms, 200 * ms}},
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
