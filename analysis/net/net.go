@@ -59,7 +59,7 @@ const (
 	mostListed = 1 << 8  // values for which a term is worked out one by one
 	mostCases  = 1 << 8  // of one move
 	mostArcs   = 40_000
-	mostWork   = 1 << 22 // terms rewritten to split moves
+	mostWork   = 1 << 22 // terms looked at to split moves
 )
 
 // HasPlaces reports whether a Net follows a slot. One that it does not follow may have any value at any time.
@@ -128,7 +128,7 @@ func (s *splitter) split(p part, cases int) {
 	if p = s.given(p, pins); p.guard.IsFalse() {
 		return
 	}
-	if variable := s.mostRead(p, cases); variable != nil && s.work < mostWork && s.arcs < mostArcs/2 {
+	if variable := s.mostRead(p, cases); variable != nil {
 		likely := s.likely(variable)
 		for value := range variable.Value {
 			share := 0
@@ -141,8 +141,13 @@ func (s *splitter) split(p part, cases int) {
 	}
 	slices.SortFunc(p.needs, func(a, b Place) int { return a.Slot - b.Slot })
 	t := Transition{Move: p.move, Needs: p.needs}
+	tests := map[*term.Term][]*term.Term{}
+	for _, test := range s.System.Terms.Conjuncts(p.guard) {
+		variable := soleVariable(test)
+		tests[variable] = append(tests[variable], test)
+	}
 	for _, update := range p.updates {
-		arcs := s.arcsOf(p, update)
+		arcs := s.arcsOf(p, update, tests[s.System.Slots[update.Slot].Var])
 		if len(arcs) == 0 {
 			return
 		}
@@ -170,8 +175,12 @@ func (s *splitter) mostRead(p part, cases int) *term.Term {
 	var inputs, slots []*term.Term
 	reads, product := map[*term.Term]int{}, 1
 	for _, update := range p.updates {
+		if s.work >= mostWork || s.arcs >= mostArcs/2 {
+			return nil
+		}
+		s.work += 4 * term.Size(update.Value)
 		for _, variable := range term.Vars(update.Value) {
-			if s.work++; variable == s.System.Slots[update.Slot].Var {
+			if variable == s.System.Slots[update.Slot].Var {
 				continue
 			}
 			if reads[variable]++; reads[variable] > 1 || cases == 0 || variable.Value > mostCases || len(s.likely(variable)) > cases {
@@ -193,8 +202,23 @@ func (s *splitter) mostRead(p part, cases int) *term.Term {
 	return slices.MaxFunc(inputs, func(a, b *term.Term) int { return cmp.Or(reads[a]-reads[b], b.Size()-a.Size()) })
 }
 
-// arcsOf lists the ways in which an update may change its slot.
-func (s *splitter) arcsOf(p part, update model.Update) (arcs []Arc) {
+// soleVariable returns the variable that a term reads, if that is just one.
+func soleVariable(t *term.Term) (sole *term.Term) {
+	several := false
+	term.Walk(func(t *term.Term) bool {
+		if t.Op == term.OpVar {
+			several, sole = sole != nil, t
+		}
+		return !several
+	}, t)
+	if several {
+		return nil
+	}
+	return sole
+}
+
+// arcsOf lists the ways in which an update may change its slot, given the guard's tests of that slot alone.
+func (s *splitter) arcsOf(p part, update model.Update, tests []*term.Term) (arcs []Arc) {
 	own, to := s.System.Slots[update.Slot].Var, Any
 	if update.Value.IsConst() {
 		to = update.Value.Value
@@ -208,9 +232,7 @@ func (s *splitter) arcsOf(p part, update model.Update) (arcs []Arc) {
 	if update.Value == own {
 		return []Arc{{}}
 	}
-	isOwn := func(t *term.Term) bool { return slices.Equal(term.Vars(t), []*term.Term{own}) }
-	tests := slices.DeleteFunc(s.System.Terms.Conjuncts(p.guard), func(t *term.Term) bool { return !isOwn(t) })
-	follows := isOwn(update.Value)
+	follows := soleVariable(update.Value) == own
 	if own.Value > mostListed || !follows && len(tests) == 0 {
 		return []Arc{{Any, to}}
 	}

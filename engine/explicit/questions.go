@@ -71,7 +71,7 @@ func (s *search) test(ctx context.Context, asked []*inquiry, end int) error {
 	if err := ctx.Err(); err != nil || len(asked) == 0 {
 		return err
 	}
-	parts, err := s.testing.share(s.tested, end, func(part, from, to int) error {
+	parts, err := s.testing.share(ctx, s.tested, end, func(part, from, to int) error {
 		return s.testPart(ctx, asked, part, from, to)
 	})
 	if err != nil {

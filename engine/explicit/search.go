@@ -143,7 +143,7 @@ func (s *search) expand(ctx context.Context, end int) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	parts, err := s.expanding.share(s.expanded, end, func(part, from, to int) error {
+	parts, err := s.expanding.share(ctx, s.expanded, end, func(part, from, to int) error {
 		return s.expansions[part].fill(ctx, s.machine, s.states, s.graph, from, to)
 	})
 	if err != nil {

@@ -1,11 +1,13 @@
 package explicit
 
 import (
-	"runtime"
+	"context"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"bmc/internal/cores"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	maxParts   = 32
 )
 
-// pacer shares one kind of work on states among the cores. It learns what a state costs, which differs a
+// pacer shares one kind of work on states among the cores that are spare. It learns what a state costs, which differs a
 // thousandfold between machines.
 type pacer struct{ perState time.Duration }
 
@@ -27,11 +29,11 @@ func (p *pacer) batch() int {
 	if p.perState == 0 {
 		return 1
 	}
-	return int(min(max(batchTime/p.perState, maxParts), largestBatch))
+	return int(min(max(batchTime/p.perState, maxWorkers), largestBatch))
 }
 
 // share cuts the states in [from, to) into consecutive parts, runs job on each, and returns their number.
-func (p *pacer) share(from, to int, job func(part, from, to int) error) (int, error) {
+func (p *pacer) share(ctx context.Context, from, to int, job func(part, from, to int) error) (int, error) {
 	count, parts, workers := to-from, 1, 1
 	start := time.Now()
 	var err error
@@ -39,7 +41,7 @@ func (p *pacer) share(from, to int, job func(part, from, to int) error) (int, er
 		err = job(0, from, to)
 	} else {
 		parts = min(count, maxParts)
-		workers = min(parts, runtime.GOMAXPROCS(0), maxWorkers)
+		workers = min(parts, 1+cores.Spare(ctx), maxWorkers)
 		err = inParallel(workers, parts, func(part int) error {
 			return job(part, from+count*part/parts, from+count*(part+1)/parts)
 		})

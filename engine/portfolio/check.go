@@ -145,14 +145,18 @@ func (c *check) open(questions []*model.Question, pool *solver.Pool) {
 
 var errOvertime = engine.Withdrawal("not settled in the time given to information; ask for it alone with --only")
 
-// expiry gives incidental questions as long again as the others took, and the dead end all of a time limit.
+// expiry gives incidental questions as long again as the others took, a cut half that, and the dead end all of a time limit.
 func (c *check) expiry(e *entry) (time.Time, bool) {
 	if e.question == nil {
 		return c.censusExpiry()
 	}
 	_, limited := c.race.ctx.Deadline()
 	exempt := !e.question.Role.Incidental() || limited && e.question.Role == model.DeadEnd || c.Count && !c.census.entry.settled
-	return c.findingsAt.Add(max(2*time.Second, c.findingsAt.Sub(c.race.began))), !exempt && !c.findingsAt.IsZero()
+	extra := c.findingsAt.Sub(c.race.began)
+	if e.question.Role == model.Cut {
+		extra /= 2
+	}
+	return c.race.began.Add(max(2*time.Second, c.findingsAt.Sub(c.race.began)+extra)), !exempt && !c.findingsAt.IsZero()
 }
 
 // settle turns what is known of a question into its answer.

@@ -46,7 +46,7 @@ const (
 	Again                         // runs again when lemmas have been learnt
 	Opaque                        // has no proof to show, so it holds back where one is wanted
 	Outermost                     // takes no part in the problems that reductions make
-	Favoured                      // has many times the share and patience on a program, whose steps are dear to a solver
+	Favoured                      // has many times the share and patience on a program, where the others seldom win
 
 	Every = Safety | Live | Inevitable
 )

@@ -57,11 +57,12 @@ func newRace(ctx context.Context, options *Options, methods []Method, problem en
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
 		checking: account.Open(20, 0), shortening: account.Open(3, 0), changed: make(chan struct{}, 1)}
 	for i := range methods {
-		m, favour := &methods[i], 1
+		m := &methods[i]
+		share, patience := m.Share, m.Patience
 		if m.is(Favoured) && problem.Moves == 0 { // a program has no fixed list of moves
-			favour = 20
+			share, patience = 20*share, 10*patience
 		}
-		r.methods, r.accounts[m] = append(r.methods, m), account.Open(m.Share*float64(favour), m.Patience*time.Duration(favour))
+		r.methods, r.accounts[m] = append(r.methods, m), account.Open(share, patience)
 	}
 	return r
 }

@@ -37,7 +37,7 @@ func Table() []Method {
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
 		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{30 * ms, 100 * ms, 0}},
 		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{50 * ms, 100 * ms, 1000 * ms}},
-		{"induction", f(houdini.Run), Symbolic, Safety | Together | Proves | Outermost, 6, 0, Joins{1000 * ms, 1000 * ms, 0}},
+		{"induction", f(houdini.Run), Symbolic, Safety | Together | Proves | Outermost | Favoured, 3, 2000 * ms, Joins{1000 * ms, 1000 * ms, 0}},
 		{"lemmas", f(lemmas.Run), Symbolic, Safety | Proves, 3, 2000 * ms, Joins{30 * ms, 100 * ms, 1000 * ms}},
 		{"bmc", f(bounded.Sketch), Symbolic, Safety | Outermost, 2, 500 * ms, Joins{}},
 		{"bmc", f(bounded.Run), Symbolic, Safety | Shortens, 2, 2000 * ms, Joins{100 * ms, 0, 200 * ms}},

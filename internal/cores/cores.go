@@ -8,6 +8,7 @@ package cores
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -111,6 +112,18 @@ func Of(ctx context.Context) *Account {
 		return account
 	}
 	return New(1, WallClock{})
+}
+
+// Spare is how many cores nobody is using or waiting for. Work that has a core may spread over them for a moment.
+func Spare(ctx context.Context) int {
+	account, ok := ctx.Value(accountKey{}).(*Account)
+	if !ok {
+		return runtime.GOMAXPROCS(0) - 1
+	}
+	q := account.queue
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.count - max(1, len(q.running))
 }
 
 // Turn is one stay on a core.
