@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"bmc/engine/cutoff"
 	"bmc/engine/portfolio"
 	"bmc/frontend"
+	"bmc/internal/cores"
 	"bmc/report"
 	"bmc/system/model"
 )
@@ -113,7 +113,7 @@ func (j *Job) Start(ctx context.Context) <-chan Event {
 	events := make(chan Event, room)
 	go func() {
 		var running sync.WaitGroup
-		turns := make(chan struct{}, runtime.GOMAXPROCS(0))
+		turns := make(chan struct{}, cores.Count)
 		for _, check := range j.Checks {
 			turns <- struct{}{}
 			yield := sync.OnceFunc(func() { <-turns })

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -17,6 +18,8 @@ import (
 func main() {
 	// A crash that nothing recovers would exit with 2, which means bad input. This makes it abort instead.
 	debug.SetTraceback("crash")
+	// Searches fill every core. With threads to spare, the scheduler and the solvers' pipes need not wait for them.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
 	// With a handler, writing to a closed pipe is an error and not sudden death, so solvers get stopped.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 

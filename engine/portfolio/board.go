@@ -117,6 +117,8 @@ func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
 		return max(5*time.Second, 3*took)
 	case unclear <= far:
 		return max(2*time.Second, took)
+	default: // it will not be shown to be a shortest one, and walks better it soon or never
+		return min(max(200*time.Millisecond, 2*took), time.Second)
 	}
 	return time.Second
 }

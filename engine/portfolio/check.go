@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -27,7 +26,7 @@ import (
 // source.Diagnostics: then the model is past a limit of every face that was tried.
 func Check(ctx context.Context, m *model.Model, questions []*model.Question, options Options) (*Result, error) {
 	options.Clock = cmp.Or[cores.Clock](options.Clock, cores.WallClock{})
-	options.Cores = cmp.Or(options.Cores, runtime.GOMAXPROCS(0))
+	options.Cores = cmp.Or(options.Cores, cores.Count)
 	// Diagrams or explicit search, on its own, is left to count the states. The latter knows when that is hopeless.
 	options.Count = options.Count || options.Engine == Diagrams && options.Bound == model.Unbounded
 	mustCount := options.Count

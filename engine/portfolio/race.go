@@ -55,7 +55,7 @@ type gate interface {
 func newRace(ctx context.Context, options *Options, methods []Method, problem engine.Problem, g gate) *race {
 	account := cores.Of(ctx)
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
-		checking: account.Open(20, 0), shortening: account.Open(3, 0), changed: make(chan struct{}, 1)}
+		checking: account.Open(20, 0), shortening: account.Open(12, 300*time.Millisecond), changed: make(chan struct{}, 1)}
 	for i := range methods {
 		m := &methods[i]
 		share, patience := m.Share, m.Patience
@@ -159,6 +159,8 @@ func (r *race) judge(now time.Time, over bool) (settled []*entry) {
 		if expired := expires && r.reached(now, expiry); over || expired || decided && r.reached(now, due) {
 			if e.settled, settled = true, append(settled, e); expired {
 				e.gaveUp = errOvertime
+			} else if e.shortest() {
+				r.shortening.Succeed()
 			}
 		}
 	}

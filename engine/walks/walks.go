@@ -67,6 +67,8 @@ type target struct {
 	// best is the length of its witness, or -1, and rough is that witness if it is ours and not fully trimmed.
 	best  int
 	rough *flat.Run
+	// beyond says that it has been met past the bound.
+	beyond bool
 	// nearest is the run that ended with the shortest plan for it, of so many moves.
 	nearest  way
 	distance int
@@ -257,7 +259,14 @@ func (h *hunt) strand(t *target) {
 // offer hands in a witness if it is within the bound and shorter than the one in hand, and reports whether it was.
 func (h *hunt) offer(t *target, witness certify.Witness) bool {
 	moves, bound := len(witness.Run.Firings), h.problem.Bound
-	if bound != model.Unbounded && moves > bound || t.best >= 0 && moves >= t.best {
+	if t.best >= 0 && moves >= t.best {
+		return false
+	}
+	if bound != model.Unbounded && moves > bound {
+		if !t.beyond && t.Sketch == nil && t.Modality <= model.Possible { // it tells the others that no proof will come
+			t.beyond = true
+			h.sink.Found(engine.Finding{Witness: witness}, t.Goal)
+		}
 		return false
 	}
 	if t.best < 0 {

@@ -17,6 +17,9 @@ import (
 // Quantum is how long work keeps a core before another that is due may take it.
 const Quantum = 10 * time.Millisecond
 
+// Count is how many cores the process was started with.
+var Count = runtime.GOMAXPROCS(0)
+
 // Clock tells the time.
 type Clock interface {
 	Now() time.Time
@@ -118,7 +121,7 @@ func Of(ctx context.Context) *Account {
 func Spare(ctx context.Context) int {
 	account, ok := ctx.Value(accountKey{}).(*Account)
 	if !ok {
-		return runtime.GOMAXPROCS(0) - 1
+		return Count - 1
 	}
 	q := account.queue
 	q.mu.Lock()
