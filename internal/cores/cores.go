@@ -54,6 +54,8 @@ type Account struct {
 	// standing is the time that it has had, in proportion to its share, and barren the time since its last success.
 	standing float64
 	barren   time.Duration
+	// brief says that its last turn was shorter than a Quantum.
+	brief bool
 }
 
 // New returns the root account of some cores.
@@ -126,15 +128,15 @@ func Spare(ctx context.Context) int {
 	q := account.queue
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.count - max(1, len(q.running))
+	return max(0, q.count-max(1, len(q.running)))
 }
 
 // Turn is one stay on a core.
 type Turn struct {
 	account *Account
 	begun   chan struct{}
-	// since is when the turn began or was last charged.
-	since time.Time
+	// since is when the turn was last charged, or else began.
+	began, since time.Time
 }
 
 // Take waits for a core.
@@ -154,12 +156,17 @@ func Take(ctx context.Context) (*Turn, error) {
 	}
 }
 
-// fill hands out the free cores.
+// fill hands out the free cores. A brief turn that is due does not wait for the one that must make way: a method that
+// puts many small queries would lose a Quantum on each.
 func (q *queue) fill() {
-	for len(q.running) < q.count && len(q.waiting) > 0 {
+	for len(q.running) <= q.count && len(q.waiting) > 0 {
 		next := slices.MinFunc(q.waiting, byDue)
+		if len(q.running) == q.count && (!next.account.brief || byDue(next, slices.MaxFunc(q.running, byDue)) >= 0) {
+			return
+		}
 		q.running, q.waiting = append(q.running, next), slices.DeleteFunc(q.waiting, next.is)
 		next.since = q.clock.Now()
+		next.began = next.since
 		close(next.begun)
 	}
 }
@@ -177,7 +184,8 @@ func (t *Turn) Overdue() bool {
 	defer q.mu.Unlock()
 	t.account.charge(now.Sub(t.since))
 	t.since = now
-	return slices.ContainsFunc(q.waiting, func(other *Turn) bool { return byDue(other, t) < 0 })
+	return len(q.running) > q.count && slices.MaxFunc(q.running, byDue) == t ||
+		slices.ContainsFunc(q.waiting, func(other *Turn) bool { return byDue(other, t) < 0 })
 }
 
 // End gives up the core, or the wait for one.
@@ -186,7 +194,9 @@ func (t *Turn) End() {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if slices.Contains(q.running, t) {
-		t.account.charge(q.clock.Now().Sub(t.since))
+		now := q.clock.Now()
+		t.account.charge(now.Sub(t.since))
+		t.account.brief = now.Sub(t.began) < Quantum
 	}
 	q.running, q.waiting = slices.DeleteFunc(q.running, t.is), slices.DeleteFunc(q.waiting, t.is)
 	q.fill()
