@@ -197,7 +197,7 @@ func (r *race) joins(m *Method, o *offer) time.Time {
 	case r.problem.Bound != model.Unbounded:
 		delay = m.Joins.Bounded
 	}
-	if delay > 0 { // it costs more to start on a larger model, while the methods at work have further to go
+	if delay > soon { // it costs more to start on a larger model, while the methods at work have further to go
 		delay += time.Duration(r.problem.Moves/100) * time.Millisecond
 	}
 	return o.since.Add(delay - o.ahead)

@@ -23,7 +23,11 @@ import (
 	"bmc/system/model"
 )
 
-const ms = time.Millisecond
+const (
+	ms = time.Millisecond
+	// soon leaves a small model to explicit search, whose witnesses do not vary.
+	soon = 5 * ms
+)
 
 // Table returns the methods. What is likeliest to settle an easy question joins first, and the rest as it turns out
 // to be hard.
@@ -32,8 +36,8 @@ func Table() []Method {
 	return []Method{
 		// Name, engine, --engine, the questions it takes and its traits, share, patience, when it joins.
 		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost | Favoured, 2, 300 * ms, Joins{0, 300 * ms, 0}},
-		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{5 * ms, 0, 50 * ms}},
-		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{5 * ms, 20 * ms, 200 * ms}},
+		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{soon, 0, 50 * ms}},
+		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{6 * ms, 20 * ms, 200 * ms}},
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
 		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{100 * ms, 100 * ms, 0}},
 		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{100 * ms, 100 * ms, 1000 * ms}},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"bmc/frontend/writ/machine"
 	"bmc/frontend/writ/world"
@@ -34,8 +35,10 @@ func (b bridge) State(values model.Values) model.State {
 }
 
 func (b bridge) Follow(ctx context.Context, from model.State, firing model.Firing, next model.Values) (model.Edge, error) {
-	var edges model.Edges
-	if err := b.machine.Next(ctx, from, &edges); err != nil {
+	edges := scratch.Get().(*model.Edges)
+	defer scratch.Put(edges)
+	edges.Reset()
+	if err := b.machine.Next(ctx, from, edges); err != nil {
 		return model.Edge{}, err
 	}
 	name := b.world.Moves[firing.Move].Name
@@ -49,6 +52,9 @@ func (b bridge) Follow(ctx context.Context, from model.State, firing model.Firin
 	}
 	return model.Edge{Move: firing.Move, To: to}, nil
 }
+
+// scratch spares each step of a long run in a wide model the room for all its successors.
+var scratch = sync.Pool{New: func() any { return new(model.Edges) }}
 
 func (b bridge) compare(state world.State, values model.Values) error {
 	if len(values) != len(state) {
