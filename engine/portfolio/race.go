@@ -55,12 +55,12 @@ type gate interface {
 func newRace(ctx context.Context, options *Options, methods []Method, problem engine.Problem, g gate) *race {
 	account := cores.Of(ctx)
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
-		checking: account.Open(20, 0), shortening: account.Open(12, 300*time.Millisecond), changed: make(chan struct{}, 1)}
+		checking: account.Open(20, 0), shortening: account.Open(6, 600*time.Millisecond), changed: make(chan struct{}, 1)}
 	for i := range methods {
 		m := &methods[i]
 		share, patience := m.Share, m.Patience
 		if m.is(Favoured) && problem.Moves == 0 { // a program has no fixed list of moves
-			share, patience = 20*share, 10*patience
+			share, patience = 40*share, 5*patience
 		}
 		r.methods, r.accounts[m] = append(r.methods, m), account.Open(share, patience)
 	}

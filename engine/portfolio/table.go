@@ -35,13 +35,13 @@ func Table() []Method {
 	type f = engine.Func
 	return []Method{
 		// Name, engine, --engine, the questions it takes and its traits, share, patience, when it joins.
-		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost | Favoured, 2, 300 * ms, Joins{0, 300 * ms, 0}},
+		{"explicit", f(explicit.Run), Explicit, Every | Together | OnMachine | Shortens | Counts | Opaque | Outermost | Favoured, 1, 600 * ms, Joins{0, 300 * ms, 0}},
 		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{soon, 0, 50 * ms}},
 		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{6 * ms, 20 * ms, 200 * ms}},
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
 		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{100 * ms, 100 * ms, 0}},
 		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{100 * ms, 100 * ms, 1000 * ms}},
-		{"induction", f(houdini.Run), Symbolic, Safety | Together | Proves | Outermost | Favoured, 3, 2000 * ms, Joins{1000 * ms, 1000 * ms, 0}},
+		{"induction", f(houdini.Run), Symbolic, Safety | Together | Proves | Outermost | Favoured, 2, 2000 * ms, Joins{1000 * ms, 1000 * ms, 0}},
 		{"lemmas", f(lemmas.Run), Symbolic, Safety | Proves, 6, 600 * ms, Joins{100 * ms, 100 * ms, 1000 * ms}},
 		{"bmc", f(bounded.Sketch), Symbolic, Safety | Outermost, 2, 500 * ms, Joins{}},
 		{"bmc", f(bounded.Run), Symbolic, Safety | Shortens, 2, 2000 * ms, Joins{200 * ms, 0, 200 * ms}},
