@@ -81,6 +81,7 @@ type Sink interface {
 	// Cleared says that no witness has so many moves or fewer. That alone makes a witness a shortest one.
 	Cleared(g *Goal, depth int)
 	// Found hands in a witness for a goal, or one proof for several, and returns once it has been checked.
+	// A witness past the bound is never reported, but ends the wait for a proof.
 	Found(Finding, ...*Goal)
 	// Lemmas hands in an invariant that may help other engines.
 	Lemmas(*certify.Invariant)

@@ -256,7 +256,7 @@ func (h *hunt) strand(t *target) {
 	h.offer(t, certify.Witness{Run: run, Stuck: &certify.Stuck{System: proof.System, Proof: proof}})
 }
 
-// offer hands in a witness if it is within the bound and shorter than the one in hand, and reports whether it was.
+// offer hands in a witness if it is shorter than the one in hand, and reports whether it was, and within the bound.
 func (h *hunt) offer(t *target, witness certify.Witness) bool {
 	moves, bound := len(witness.Run.Firings), h.problem.Bound
 	if t.best >= 0 && moves >= t.best {

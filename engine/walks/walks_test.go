@@ -43,16 +43,15 @@ func TestWalksFindNearlyEveryWitnessAndNoOther(t *testing.T) {
 	assert.Positive(t, stranded)
 }
 
-func TestWitnessesFitTheBound(t *testing.T) {
+func TestOnlyOneWitnessPastTheBoundIsTold(t *testing.T) {
 	var within, past int
 	enginetest.Random(t, 20, func(_ *testing.T, trial *enginetest.Trial) {
 		trial.Yields, trial.Bound = 1, 1
 		trial.Run(walks.Run)
 		for _, o := range trial.Outcomes {
-			if o.Best == 1 {
+			assert.LessOrEqual(t, o.Beyond, 1)
+			if past += o.Beyond; o.Best == 1 {
 				within++
-			} else if o.Nearest > 1 {
-				past++
 			}
 		}
 	})

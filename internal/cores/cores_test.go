@@ -48,3 +48,25 @@ func TestWorkThatGetsNowhereLosesItsShare(t *testing.T) {
 		return []*cores.Account{root.Open(1, 0), root.Open(1, time.Second)}
 	}), 0.05)
 }
+
+func TestSmallQueriesLoseNoTimeBetweenThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithTimeout(t.Context(), time.Second)
+		defer stop()
+		root, queries := cores.New(1, cores.WallClock{}), 0
+		searching, asking := cores.With(ctx, root.Open(1, 0)), cores.With(ctx, root.Open(100, 0))
+		var search sync.WaitGroup
+		search.Go(func() {
+			var seat cores.Seat
+			defer seat.Leave()
+			for seat.Yield(searching) == nil {
+				time.Sleep(time.Millisecond)
+			}
+		})
+		for ctx.Err() == nil && cores.Do(asking, func() { time.Sleep(time.Millisecond) }) == nil {
+			queries++
+		}
+		search.Wait()
+		assert.Greater(t, queries, 900)
+	})
+}

@@ -37,6 +37,8 @@ type Outcome struct {
 	// Nearest is the length of a shortest witness, or -1 for none, if Searched.
 	Nearest  int
 	Searched bool
+	// Beyond counts the witnesses past the bound.
+	Beyond int
 }
 
 // New prepares a Trial of the named questions of a model, or of all.
@@ -141,8 +143,11 @@ func (r *Trial) Found(f engine.Finding, goals ...*engine.Goal) {
 		}
 		_, err := certify.Replay(r.t.Context(), r.Solvers, r.Machine, g.Question, r.Question(g), f.Witness)
 		require.NoError(r.t, err, name)
-		require.True(r.t, r.Bound == model.Unbounded || f.Length() <= r.Bound, "%s has a witness past the bound", name)
-		o.Best = f.Length()
+		if r.Bound == model.Unbounded || f.Length() <= r.Bound {
+			o.Best = f.Length()
+		} else {
+			o.Beyond++
+		}
 	}
 }
 
