@@ -84,7 +84,7 @@ func counter(t *testing.T, digits int) *model.Model {
 }
 
 func TestExplicitSearchJoinsForWhatStaysOpen(t *testing.T) {
-	answer := first(t, counter(t, 14), portfolio.Options{Engine: portfolio.Auto, Bound: model.Unbounded})
+	answer := first(t, counter(t, 14), portfolio.Options{Bound: model.Unbounded, Without: []string{"diagrams", "walks"}})
 	assert.Equal(t, "explicit", answer.Method)
 	assert.Equal(t, 1<<14-1, answer.Depth)
 }
