@@ -63,9 +63,6 @@ func NewRules(system *flat.System, meter *Meter) *Rules {
 		}
 		return r.terms.Var(t.Sort, t.Size())
 	})
-	if len(system.Slots) == 0 {
-		unfit("it has no state")
-	}
 	for i, slot := range system.Slots {
 		if slot.Var.Size() < 1 {
 			unfit("%s has too many values", slot.Name)
@@ -82,6 +79,9 @@ func NewRules(system *flat.System, meter *Meter) *Rules {
 		}
 		r.split(Event{Move: i, bound: map[*term.Term]uint64{}}, r.importer.Rewrite(move.Guard), updates, mostCases)
 		r.Coarse = r.Coarse || r.Guesses(move.Inputs...)
+	}
+	if len(system.Slots) == 0 && len(r.Events) > 0 {
+		unfit("its moves have no state to change")
 	}
 	return r
 }
