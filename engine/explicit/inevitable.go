@@ -8,8 +8,12 @@ import (
 	"bmc/system/model"
 )
 
-// shorteningEffort is how many edges may be tried to show that no lasso is shorter than the route to a stop.
-const shorteningEffort = 1 << 22
+const (
+	// shorteningEffort is how many edges may be tried to show that no lasso is shorter than the route to a stop.
+	shorteningEffort = 1 << 22
+	// While there are fewStates, a lasso waits for the layers that could show it to be a shortest witness.
+	fewStates = 1 << 12
+)
 
 // judgeStops settles an inevitable question if a run stops without its goal in the layer just expanded.
 func (s *search) judgeStops(ctx context.Context, q *inquiry, depth int) error {
@@ -23,7 +27,7 @@ func (s *search) judgeStops(ctx context.Context, q *inquiry, depth int) error {
 		}
 		shorter, err := s.lassoWithin(ctx, l, depth-1, shorteningEffort)
 		if shorter != nil {
-			return s.settleWithLasso(ctx, q, shorter)
+			return s.settleWithLasso(ctx, q, shorter, false)
 		}
 		if err != nil && !errors.Is(err, errEffort) && !errors.Is(err, ErrMemory) {
 			return err
@@ -35,7 +39,7 @@ func (s *search) judgeStops(ctx context.Context, q *inquiry, depth int) error {
 
 // judgeLoops settles an inevitable question that has no stop so far if a fair loop avoids its goal, or if
 // this is the last look because the states or the bound have run out.
-func (s *search) judgeLoops(ctx context.Context, q *inquiry, isLast bool) error {
+func (s *search) judgeLoops(ctx context.Context, q *inquiry, depth int, isLast bool) error {
 	l, err := findLoops(ctx, s.graph, s.budget.scratch(), q)
 	if err != nil {
 		return err
@@ -49,14 +53,31 @@ func (s *search) judgeLoops(ctx context.Context, q *inquiry, isLast bool) error 
 	}
 	found, err := s.lassoWithin(ctx, l, limit, effort)
 	switch {
+	case found != nil && !isLast && s.length(found)-1 > depth && s.states.count() < fewStates:
+		s.judged = 0
 	case found != nil:
-		return s.settleWithLasso(ctx, q, found)
+		found, least := s.shorten(ctx, l, found)
+		return s.settleWithLasso(ctx, q, found, least && (s.exhausted() || s.length(found)-1 <= depth))
 	case errors.Is(err, errEffort):
 		return nil
 	case err == nil && isLast:
 		s.settle(q, Finding{Complete: s.exhausted() && l.homes == 0})
 	}
 	return err
+}
+
+func (s *search) length(l *lasso) int { return s.depthOf(l.entry) + len(l.loop) }
+
+// shorten betters a lasso with a little effort, and reports whether the expanded states have no shorter one.
+func (s *search) shorten(ctx context.Context, l *loops, found *lasso) (*lasso, bool) {
+	for s.expanded < fewStates {
+		shorter, err := s.lassoWithin(ctx, l, s.length(found)-1, shorteningEffort>>6)
+		if shorter == nil {
+			return found, err == nil
+		}
+		found = shorter
+	}
+	return found, false
 }
 
 // lassoWithin finds a lasso of at most limit moves among the expanded states, or nil if there is none. Where
@@ -66,7 +87,7 @@ func (s *search) lassoWithin(ctx context.Context, l *loops, limit int, effort in
 		return nil, nil
 	}
 	first, err := l.tour(ctx)
-	if err != nil || s.depthOf(first.entry)+len(first.loop) <= limit {
+	if err != nil || s.length(first) <= limit {
 		return first, err
 	}
 	isEntry, err := l.entries()

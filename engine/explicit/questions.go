@@ -135,7 +135,7 @@ func (s *search) judge(ctx context.Context, depth int) error {
 			err = s.judgeLive(ctx, q)
 		case q.Modality == model.Inevitable:
 			if err = s.judgeStops(ctx, q, depth); err == nil && !q.settled && isDue {
-				err = s.judgeLoops(ctx, q, isLast)
+				err = s.judgeLoops(ctx, q, depth, isLast)
 			}
 		}
 		if err != nil {

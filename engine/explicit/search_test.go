@@ -65,6 +65,7 @@ func findings(t *testing.T, m model.Machine, questions []*model.Question, o Opti
 }
 
 func TestAgreesWithNaiveSearchOnRandomGraphs(t *testing.T) {
+	shortestLassos := 0
 	for seed := range uint64(6000) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		machine := randomTable(r)
@@ -99,12 +100,16 @@ func TestAgreesWithNaiveSearchOnRandomGraphs(t *testing.T) {
 			}
 			require.True(t, machine.shows(q, goals[i], f.Witness), "seed %d", seed)
 			require.True(t, isWithin(len(f.Witness.Edges)), "seed %d", seed)
-			require.Equal(t, f.Witness.Loop == model.NoLoop, f.Shortest, "seed %d", seed)
+			require.True(t, f.Shortest || f.Witness.Loop != model.NoLoop, "seed %d", seed)
 			if f.Shortest {
 				require.Len(t, f.Witness.Edges, fewest, "seed %d", seed)
+				if f.Witness.Loop != model.NoLoop {
+					shortestLassos++
+				}
 			}
 		}
 	}
+	require.Positive(t, shortestLassos)
 }
 
 func (t *table) shows(q *model.Question, goal []bool, path *model.Path) bool {

@@ -19,7 +19,7 @@ func (s *search) settleAt(ctx context.Context, q *inquiry, state id, shortest bo
 	return err
 }
 
-func (s *search) settleWithLasso(ctx context.Context, q *inquiry, found *lasso) error {
+func (s *search) settleWithLasso(ctx context.Context, q *inquiry, found *lasso, shortest bool) error {
 	path, err := s.pathTo(ctx, found.entry)
 	if err != nil {
 		return err
@@ -34,7 +34,7 @@ func (s *search) settleWithLasso(ctx context.Context, q *inquiry, found *lasso) 
 		}
 		at = s.graph.target(edge)
 	}
-	s.settle(q, Finding{Witness: path})
+	s.settle(q, Finding{Witness: path, Shortest: shortest})
 	return nil
 }
 

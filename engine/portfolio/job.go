@@ -164,6 +164,7 @@ func (j *job) prove(found engine.Finding, offers []*offer) {
 			case !o.settled && o.best == nil:
 				o.best = &finding{Finding: found, offer: o}
 				r.accounts[j.method].Succeed()
+				r.checking.Succeed()
 			}
 		}
 	})

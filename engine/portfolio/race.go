@@ -55,7 +55,7 @@ type gate interface {
 func newRace(ctx context.Context, options *Options, methods []Method, problem engine.Problem, g gate) *race {
 	account := cores.Of(ctx)
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
-		checking: account.Open(20, 0), shortening: account.Open(6, 600*time.Millisecond), changed: make(chan struct{}, 1)}
+		checking: account.Open(100, time.Second), shortening: account.Open(6, 600*time.Millisecond), changed: make(chan struct{}, 1)}
 	for i := range methods {
 		m := &methods[i]
 		share, patience := m.Share, m.Patience
@@ -196,6 +196,8 @@ func (r *race) joins(m *Method, o *offer) time.Time {
 		}
 	case r.problem.Bound != model.Unbounded:
 		delay = m.Joins.Bounded
+	case r.problem.Machine == nil: // a reduction's problem, which neither explicit search nor diagrams take
+		delay = max(0, delay-headStart)
 	}
 	if delay > soon { // it costs more to start on a larger model, while the methods at work have further to go
 		delay += time.Duration(r.problem.Moves/100) * time.Millisecond
@@ -260,7 +262,7 @@ func (r *race) startTogether(now time.Time, m *Method, waiting []*offer) {
 // startEach gives a method one offer for each core. Questions that turn out hard let more begin beside them, ever
 // more slowly, since each job holds a solver's memory.
 func (r *race) startEach(now time.Time, m *Method, waiting []*offer) {
-	const headStart = 150 * time.Millisecond
+	const lead = 150 * time.Millisecond
 	jobs, latest := 0, r.began
 	for _, j := range r.jobs {
 		if j.method == m {
@@ -272,11 +274,11 @@ func (r *race) startEach(now time.Time, m *Method, waiting []*offer) {
 			if o.hasWitness() != witnessed || !r.reached(now, r.joins(m, o)) {
 				continue
 			}
-			if jobs >= r.Cores && !r.reached(now, latest.Add(headStart*time.Duration(jobs-r.Cores+1))) {
+			if jobs >= r.Cores && !r.reached(now, latest.Add(lead*time.Duration(jobs-r.Cores+1))) {
 				return
 			}
 			if jobs >= r.Cores && r.crowded(now) {
-				r.reached(now, now.Add(headStart))
+				r.reached(now, now.Add(lead))
 				return
 			}
 			r.launch(now, m, []*offer{o})

@@ -27,6 +27,8 @@ const (
 	ms = time.Millisecond
 	// soon leaves a small model to explicit search, whose witnesses do not vary.
 	soon = 5 * ms
+	// headStart is what the methods that need no solver have to themselves.
+	headStart = 100 * ms
 )
 
 // Table returns the methods. What is likeliest to settle an easy question joins first, and the rest as it turns out
@@ -39,10 +41,10 @@ func Table() []Method {
 		{"walks", f(walks.Run), Auto, Every | Together | Shortens, 3, 1000 * ms, Joins{soon, 0, 50 * ms}},
 		{"diagrams", f(diagrams.Run), Diagrams, Every | Together | Shortens | Counts | Opaque | Outermost, 6, 0, Joins{6 * ms, 20 * ms, 200 * ms}},
 		{"landmarks", f(landmarks.Run), Symbolic, Safety | Together | Shortens, 3, 0, Joins{}},
-		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{100 * ms, 100 * ms, 0}},
-		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{100 * ms, 100 * ms, 1000 * ms}},
+		{engine.Facts, f(invariants.Run), Symbolic, Safety | Together | Proves | Again, 3, 2000 * ms, Joins{headStart, 100 * ms, 0}},
+		{"state-equation", f(equation.Run), Symbolic, Safety | Together | Shortens, 3, 2500 * ms, Joins{headStart, 100 * ms, 1000 * ms}},
 		{"induction", f(houdini.Run), Symbolic, Safety | Together | Proves | Outermost | Favoured, 2, 2000 * ms, Joins{1000 * ms, 1000 * ms, 0}},
-		{"lemmas", f(lemmas.Run), Symbolic, Safety | Proves, 6, 600 * ms, Joins{100 * ms, 100 * ms, 1000 * ms}},
+		{"lemmas", f(lemmas.Run), Symbolic, Safety | Proves, 6, 600 * ms, Joins{headStart, 100 * ms, 1000 * ms}},
 		{"bmc", f(bounded.Sketch), Symbolic, Safety | Outermost, 2, 500 * ms, Joins{}},
 		{"bmc", f(bounded.Run), Symbolic, Safety | Shortens, 2, 2000 * ms, Joins{200 * ms, 0, 200 * ms}},
 		{"parallel-bmc", f(parallel.Run), Symbolic, Safety, 2, 500 * ms, Joins{400 * ms, 1000 * ms, 1000 * ms}},
