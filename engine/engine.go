@@ -74,7 +74,7 @@ type Goal struct {
 	Question *model.Question
 }
 
-// Sink hears what an Engine finds. An Engine that yields calls it from one goroutine only.
+// Sink hears what an Engine finds. An Engine that yields makes one call at a time.
 type Sink interface {
 	// Standing tells what all engines have found so far.
 	Standing(*Goal) Standing
@@ -83,6 +83,8 @@ type Sink interface {
 	// Found hands in a witness for a goal, or one proof for several, and returns once it has been checked.
 	// A witness past the bound is never reported, but ends the wait for a proof.
 	Found(Finding, ...*Goal)
+	// Release hands back a goal that holds up the others. The Engine is run on it again, beside this run.
+	Release(*Goal)
 	// Lemmas hands in an invariant that may help other engines.
 	Lemmas(*certify.Invariant)
 	Counted(Census)

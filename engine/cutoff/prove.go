@@ -123,4 +123,5 @@ func (*catcher) Cleared(*engine.Goal, int) {}
 func (*catcher) Lemmas(*certify.Invariant) {}
 func (*catcher) Counted(engine.Census)     {}
 func (*catcher) Progress(int, string)      {}
+func (*catcher) Release(*engine.Goal)      {}
 func (*catcher) Yield() error              { return nil }

@@ -50,6 +50,7 @@ func (g *gate) Standing(goal *engine.Goal) engine.Standing { return *g.standings
 func (g *gate) Cleared(goal *engine.Goal, depth int)       { g.standings[goal].Clear = depth }
 func (g *gate) Lemmas(*certify.Invariant)                  {}
 func (g *gate) Progress(int, string)                       {}
+func (g *gate) Release(*engine.Goal)                       {}
 func (g *gate) Yield() error                               { return g.t.Context().Err() }
 
 func (g *gate) Found(f engine.Finding, goals ...*engine.Goal) {

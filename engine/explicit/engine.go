@@ -71,7 +71,11 @@ func (r *runner) counts() bool { return r.Count || r.Bound == model.Unbounded }
 
 func (r *runner) search(ctx context.Context) error {
 	machine := r.Machine
-	options := Options{Bound: r.Bound, Memory: r.Memory, Open: r.isOpen, Progress: r.progress}
+	options := Options{Bound: r.Bound, Memory: r.Memory, Open: r.isOpen, Progress: r.progress, Yield: r.sink.Yield}
+	options.Dear = func(q *model.Question) {
+		r.close(q)
+		r.sink.Release(r.goals[q])
+	}
 	options.Settle = func(q *model.Question, found Finding) { r.settle(ctx, q, found) }
 	if r.lookedWith = 0; r.symmetry != nil {
 		machine = Quotient{machine, r.symmetry}

@@ -3,6 +3,7 @@ package explicit
 import (
 	"context"
 	"slices"
+	"time"
 
 	"bmc/system/model"
 )
@@ -15,6 +16,7 @@ type inquiry struct {
 	goal column[bool]
 	// hits has, for any other question, the first state with the goal in each part of a batch, or none.
 	hits [maxParts]id
+	cost
 }
 
 func (q *inquiry) needsGraph() bool {
@@ -58,7 +60,7 @@ func (s *search) testNewStates(ctx context.Context, depth int) error {
 				asked = append(asked, q)
 			}
 		}
-		if err := s.test(ctx, asked, end); err != nil {
+		if err := s.testCheaply(ctx, asked, end); err != nil {
 			return err
 		}
 		s.tested = end
@@ -67,15 +69,18 @@ func (s *search) testNewStates(ctx context.Context, depth int) error {
 	return nil
 }
 
-func (s *search) test(ctx context.Context, asked []*inquiry, end int) error {
+// test puts questions to a batch of states, for as long as brief lasts.
+func (s *search) test(ctx, brief context.Context, asked []*inquiry, end int) error {
 	if err := ctx.Err(); err != nil || len(asked) == 0 {
 		return err
 	}
 	parts, err := s.testing.share(ctx, s.tested, end, func(part, from, to int) error {
-		return s.testPart(ctx, asked, part, from, to)
+		return s.testPart(brief, asked, part, from, to)
 	})
 	if err != nil {
 		return err
+	} else if brief.Err() != nil { // what a test says once its context has ended is not to be trusted
+		return s.test(ctx, ctx, asked, end)
 	}
 	for _, q := range asked {
 		if first := slices.Min(q.hits[:parts]); first != none {
@@ -99,9 +104,17 @@ func (s *search) testPart(ctx context.Context, asked []*inquiry, part, from, to 
 			if q.hits[part] != none {
 				continue
 			}
-			switch hasGoal, err := q.Test(ctx, words); {
+			var began time.Time
+			if state == s.tested {
+				began = time.Now()
+			}
+			hasGoal, err := q.Test(ctx, words)
+			if state == s.tested {
+				q.cost = cost{q.sum + time.Since(began), q.tests + 1}
+			}
+			switch {
 			case err != nil:
-				return err
+				return untested{q, err}
 			case q.needsGraph():
 				*q.goal.at(state) = hasGoal
 			case hasGoal:

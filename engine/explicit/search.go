@@ -8,8 +8,7 @@ import (
 	"bmc/system/model"
 )
 
-// Options says how far to search and whom to tell. The functions may be nil, and are called one at a time
-// on the goroutine that called Search.
+// Options says how far to search and whom to tell. The functions may be nil, and are called one at a time.
 type Options struct {
 	// Bound is the most moves in a witness, or model.Unbounded.
 	Bound int
@@ -22,6 +21,10 @@ type Options struct {
 	Moves   int
 	// Open is polled now and then, and returns false once another engine has settled a question.
 	Open func(*model.Question) bool
+	// Dear hears of a question that is so slow to test that it holds up the others. The search goes on without it.
+	// Yield comes with it, and is called during the tests of a question that is alone.
+	Dear  func(*model.Question)
+	Yield func() error
 	// Settle hears each question's finding once, as soon as it is known.
 	Settle func(*model.Question, Finding)
 	// Progress hears that every state within depth moves has been tested against the Never and Possible

@@ -46,6 +46,8 @@ type offer struct {
 	// witnessed says that this face has a witness, though perhaps past the bound or by a guess of a coarse encoding.
 	// refined says that the question has gone on to a closer encoding for that.
 	witnessed, refined bool
+	// released says that a method has handed it back as dear.
+	released bool
 	// given has, for each method that has taken it, how many lemmas had been learnt by then.
 	given map[*Method]int
 }

@@ -89,6 +89,28 @@ func TestExplicitSearchJoinsForWhatStaysOpen(t *testing.T) {
 	assert.Equal(t, 1<<14-1, answer.Depth)
 }
 
+func TestAQuestionThatIsSlowToTestHoldsUpNoOther(t *testing.T) {
+	m := runners(t, 3, oneWay, "(property slow (never (is r0.at far))) (property quick (possible (is r1.at far)))")
+	slow, answered := m.Questions[0], make(chan struct{})
+	test := slow.Test
+	slow.Test = func(ctx context.Context, s model.State) (bool, error) {
+		select {
+		case <-answered:
+			return test(ctx, s)
+		case <-ctx.Done():
+			return false, ctx.Err()
+		}
+	}
+	options := portfolio.Options{Engine: portfolio.Explicit, Bound: model.Unbounded, Cores: 2, OnAnswer: func(a model.Answer) {
+		if a.Question != slow {
+			close(answered)
+		}
+	}}
+	answers := check(t, m, m.Questions[:2], options)
+	assert.Equal(t, []model.Verdict{model.Fails, model.Holds}, []model.Verdict{answers[0].Verdict, answers[1].Verdict})
+	assert.True(t, answers[0].Shortest)
+}
+
 func TestAStoppedCheckKeepsTheDepthThatItCleared(t *testing.T) {
 	m := counter(t, 40)
 	ctx, stop := context.WithCancelCause(t.Context())

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"bmc/certify"
@@ -28,6 +29,8 @@ type job struct {
 	stop    context.CancelFunc
 	// replaying counts the witnesses being replayed, under the race's lock.
 	replaying int
+	// released has the offers that it has handed back, under the same lock.
+	released []*offer
 }
 
 var errCoarse = errors.New("a witness of a coarse encoding")
@@ -38,11 +41,22 @@ func (j *job) Standing(g *engine.Goal) engine.Standing {
 	j.race.mu.Lock()
 	defer j.race.mu.Unlock()
 	o := j.byGoal[g]
-	standing := engine.Standing{Open: o.wants(j.method), Clear: o.clear, Best: -1}
+	standing := engine.Standing{Open: j.serves(o), Clear: o.clear, Best: -1}
 	if o.hasWitness() {
 		standing.Best = o.best.Length()
 	}
 	return standing
+}
+
+// serves reports whether the job can add to what is known of one of its offers. It is called with the lock.
+func (j *job) serves(o *offer) bool { return o.wants(j.method) && !slices.Contains(j.released, o) }
+
+func (j *job) Release(g *engine.Goal) {
+	j.race.update(func() {
+		o := j.byGoal[g]
+		j.released, o.released = append(j.released, o), true
+		delete(o.given, j.method)
+	})
 }
 
 func (j *job) Cleared(g *engine.Goal, depth int) {

@@ -22,13 +22,13 @@ type race struct {
 	problem engine.Problem
 	gate    gate
 	methods []*Method
-	// Time is charged to the method that spends it, unless it is spent on checking a finding or on a question that
-	// has a witness.
-	accounts             map[*Method]*cores.Account
-	checking, shortening *cores.Account
-	ctx                  context.Context
-	began                time.Time
-	changed              chan struct{}
+	// Time is charged to the method that spends it, unless it is spent on checking a finding, on a question that
+	// has a witness or on one that the method has released.
+	accounts                       map[*Method]*cores.Account
+	checking, shortening, released *cores.Account
+	ctx                            context.Context
+	began                          time.Time
+	changed                        chan struct{}
 
 	mu      sync.Mutex
 	entries []*entry
@@ -55,7 +55,8 @@ type gate interface {
 func newRace(ctx context.Context, options *Options, methods []Method, problem engine.Problem, g gate) *race {
 	account := cores.Of(ctx)
 	r := &race{Options: options, problem: problem, gate: g, accounts: map[*Method]*cores.Account{}, ctx: ctx, began: options.Clock.Now(),
-		checking: account.Open(100, time.Second), shortening: account.Open(6, 600*time.Millisecond), changed: make(chan struct{}, 1)}
+		checking: account.Open(100, time.Second), shortening: account.Open(6, 600*time.Millisecond), released: account.Open(3, time.Second),
+		changed: make(chan struct{}, 1)}
 	for i := range methods {
 		m := &methods[i]
 		share, patience := m.Share, m.Patience
@@ -170,7 +171,7 @@ func (r *race) judge(now time.Time, over bool) (settled []*entry) {
 // dismiss stops the jobs that can add nothing.
 func (r *race) dismiss() {
 	for _, j := range r.jobs {
-		if !slices.ContainsFunc(j.offers, func(o *offer) bool { return o.wants(j.method) }) {
+		if !slices.ContainsFunc(j.offers, j.serves) {
 			j.stop()
 		} else if !j.method.is(Together) && j.offers[0].hasWitness() {
 			j.account.MoveTo(r.shortening)
@@ -301,7 +302,11 @@ func (r *race) launch(now time.Time, m *Method, offers []*offer) {
 	if q := offers[0].question; q != nil && q.Role.Incidental() && !m.is(Together) {
 		share /= 3
 	}
-	j := &job{race: r, method: m, offers: offers, byGoal: map[*engine.Goal]*offer{}, account: r.accounts[m].Open(share, 0), began: now}
+	parent := r.accounts[m]
+	if offers[0].released {
+		parent = r.released
+	}
+	j := &job{race: r, method: m, offers: offers, byGoal: map[*engine.Goal]*offer{}, account: parent.Open(share, 0), began: now}
 	problem.Subject = offers[0].subject
 	for _, o := range offers {
 		if o.given[m], o.jobs = 0, o.jobs+1; m.is(Again) {
@@ -320,7 +325,9 @@ func (r *race) launch(now time.Time, m *Method, offers []*offer) {
 		r.update(func() {
 			r.jobs = slices.DeleteFunc(r.jobs, func(other *job) bool { return other == j })
 			for _, o := range offers {
-				o.jobs--
+				if o.jobs--; slices.Contains(j.released, o) {
+					continue
+				}
 				if r.fail(j.ctx, err, o.entry); o.subject == nil {
 					o.machineLimit = err
 				}

@@ -157,6 +157,9 @@ func (r *Trial) Lemmas(inv *certify.Invariant) {
 	r.Shared = append(r.Shared, inv)
 }
 
+// Release leaves a goal unsettled.
+func (r *Trial) Release(g *engine.Goal) { r.Outcomes[g.Question.Name].Open = false }
+
 // Counted is ignored.
 func (r *Trial) Counted(engine.Census) {}
 
