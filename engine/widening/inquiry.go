@@ -145,6 +145,7 @@ func (r *round) assessAbsence(v *assessment, limits []model.Limit) {
 		v.Verdict, v.Reason = model.Unknown, spoilt
 	case clearWithin:
 		v.Verdict, v.Depth = model.Bounded, r.Bound
+	case len(v.awaits) > 0: // it is not yet known whether a witness stands
 	default:
 		return
 	}

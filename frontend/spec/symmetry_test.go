@@ -31,7 +31,6 @@ VAR s: SET[N] := {}  f: N -> N := {}  m: M := 0  n0: N := 2  q: SEQ[N] := {}  ne
     held: N -> D := {}  us: SET[U] := {}  tags: SET[STRING] := {}  groups: SET[SET[N]] := {}  cells: SET[Cell] := {}  flag: Bool := false
 FUNC Next(n) -> N = f(n)
 FUNC Reaches(n1, n2) -> Bool = n1 = n2 \/ f!n1 /\ Reaches(f(n1), n2)
-FUNC Judge(n) -> Bool RAISES {in, out} = << n IN s => RAISE in [*] RAISE out >>
 SCOPE D = 3, SEQ = 2, REF = 3, DEPTH = 3, STRING = {"a", "b", "c"}, Int = 0 .. 3
 `
 
@@ -67,7 +66,6 @@ var (
 		`APROC Odd() = << n0 IS Low => flag := true >>`,
 		`APROC Odd() = << s.size = n0 => flag := true >>`,
 		`APROC Odd() = << m := q(m) >>`,
-		`APROC Odd() = << BEGIN flag := (EXISTS n | Judge(n)) EXCEPT in => flag := true END EXCEPT out => SKIP >>`,
 		`APROC Odd() = << "b" IN tags => flag := true >>`,
 		`APROC Odd() = << f := {1 -> 2} >>`,
 		"THREAD V(n) = << n IN s => m := n >>",

@@ -150,38 +150,38 @@ func (x *executor) quantify(c *tree.Cmd, s state) outcomes {
 		return x.gathering(c, s)
 	}
 	seeks := c.Expr.Op == tree.Exists
-	// The branches that do not return, of which the first happens: cuts that a wider scope may lift, then exceptions
-	// and loops, then other cuts.
-	var ranks [3][]branch
+	var beyond, all []branch
 	if len(c.Parts) > 1 {
-		ranks[0] = x.execute(c.Parts[1], s).branches
+		beyond = x.execute(c.Parts[1], s).branches
 	}
 	valid, decided := x.True, x.False
 	for _, binding := range x.bindings(c.Expr.Binder, s) {
 		o := x.verdict(c.Parts[0], x.set(s, c.Expr.Binder.Var, binding.datum))
 		valid = x.And(valid, x.Implies(binding.cond, x.when(o)))
 		decided = x.Or(decided, x.And(binding.cond, x.returns(o, seeks)))
-		for _, b := range x.guarded(binding.cond, o.branches) {
-			switch b.state = (state{}); {
-			case b.kind == raising:
-				b.state = s
-				ranks[1] = append(ranks[1], b)
-			case b.kind == looping:
-				ranks[1] = append(ranks[1], b)
-			case b.kind == cutOff && x.program.Unstated(b.exception):
-				ranks[0] = append(ranks[0], b)
-			case b.kind == cutOff:
-				ranks[2] = append(ranks[2], b)
-			}
-		}
+		all = append(all, x.guarded(binding.cond, o.branches)...)
 	}
-	var abnormal []branch
-	stopped := x.False
-	for _, b := range slices.Concat(ranks[:]...) {
-		b.cond, stopped = x.And(b.cond, x.Not(stopped)), x.Or(stopped, b.cond)
-		abnormal = x.join(b.cond, []branch{b}, abnormal)
-	}
+	abnormal, stopped := x.foremost(slices.Concat(beyond, all), s, false)
 	result := x.set(s, c.Var, x.boolean(x.Eq(decided, x.Truth(seeks))))
 	normal := branch{cond: x.Or(decided, x.Not(stopped)), state: result}
 	return outcomes{x.guarded(valid, append(x.guarded(x.Not(decided), abnormal), normal)), x.True}
+}
+
+// foremost has, of the branches of a body's bindings that do not return, the first Mishap happen.
+// It also says when there is one.
+func (x *executor) foremost(branches []branch, s state, inOrder bool) (abnormal []branch, some *term.Term) {
+	mishap := func(b branch) tree.Mishap { return tree.Mishap{Cut: b.kind == cutOff, Name: b.exception} }
+	branches = slices.DeleteFunc(branches, func(b branch) bool { return b.kind != raising && b.kind != looping && b.kind != cutOff })
+	if !inOrder {
+		slices.SortStableFunc(branches, func(a, b branch) int { return x.program.CompareMishaps(mishap(a), mishap(b)) })
+	}
+	some = x.False
+	for _, b := range branches {
+		if b.state = (state{}); b.kind == raising {
+			b.state = s
+		}
+		b.cond, some = x.And(b.cond, x.Not(some)), x.Or(some, b.cond)
+		abnormal = x.join(b.cond, []branch{b}, abnormal)
+	}
+	return abnormal, some
 }

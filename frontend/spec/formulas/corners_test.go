@@ -20,6 +20,21 @@ var corners = map[string]string{
 		APROC Flip(b: Bool) = << b IN s => f(b) := ~f(b) >>
 		POSSIBLE flipped: s.size = 2 /\ f(true) /\ ~f(false)
 		INVARIANT keys: (ALL b: Bool | (b IN s) = f!b)`,
+	"bindings that raise different exceptions, in a set whose order varies": `
+		VAR g: 0 .. 3 := 1  got: 0 .. 3 := 0
+		FUNC F(x: Int) -> Bool RAISES {low, high} = x < 2 => RAISE low [*] RAISE high
+		APROC Set(k: 0 .. 3) = << g := k >>
+		APROC All() = << BEGIN (ALL x :IN SET[Int]{2, g} | F(x)) => SKIP END EXCEPT low => got := 1 EXCEPT high => got := 2 >>
+		APROC Members() = << got := {x :IN SET[Int]{2, g} || F(x)}.size EXCEPT low => got := 1 EXCEPT high => got := 2 >>
+		APROC Elements() = << got := {x :IN SEQ[Int]{g, 2} || F(x)}.size EXCEPT low => got := 3 EXCEPT high => got := 2 >>
+		POSSIBLE first: got = 3
+		INVARIANT byName: got # 1`,
+	"a cut beside two results": `
+		TYPE Result = UNION[Int, Bool]
+		VAR n: 0 .. 1 := 0
+		FUNC Same(x: 0 .. 2) -> Result = RET x
+		FUNC Any(x: 0 .. 2) -> Result = RET 0 [] RET 1 [] RET Same(x - 1)
+		APROC Flip() = << n := 1 - n >>`,
 	"an index past the last cell": `
 		TYPE K = 1 .. 3  V = 0 .. 2
 		VAR f: K -> V := {}  last: V := 0

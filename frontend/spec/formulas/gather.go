@@ -7,8 +7,8 @@ import (
 
 // gathering writes out a Collect: the union of what the body returns for each binding.
 func (x *executor) gathering(c *tree.Cmd, s state) outcomes {
-	var abnormal []branch
-	made, goesOn := &datum{typ: c.Var.Type}, x.True
+	var others []branch
+	made, valid := &datum{typ: c.Var.Type}, x.True
 	for _, binding := range x.bindings(c.Expr.Binder, s) {
 		o := x.resultOr(c.Parts[0], x.set(s, c.Expr.Binder.Var, binding.datum), x.least(c.Var.Type))
 		for _, b := range x.guarded(binding.cond, o.branches) {
@@ -22,12 +22,10 @@ func (x *executor) gathering(c *tree.Cmd, s state) outcomes {
 				}
 				continue
 			}
-			if b.cond, b.state = x.And(goesOn, b.cond), (state{}); b.kind == raising {
-				b.state = s
-			}
-			abnormal = x.join(b.cond, []branch{b}, abnormal)
+			others = append(others, b)
 		}
-		goesOn = x.And(goesOn, x.Implies(binding.cond, x.when(o, returning)))
+		valid = x.And(valid, x.Implies(binding.cond, x.when(o)))
 	}
-	return outcomes{x.guarded(x.True, append(abnormal, branch{cond: goesOn, state: x.set(s, c.Var, made)})), x.True}
+	abnormal, stopped := x.foremost(others, s, made.typ.Kind == types.Seq)
+	return outcomes{x.guarded(valid, append(abnormal, branch{cond: x.Not(stopped), state: x.set(s, c.Var, made)})), x.True}
 }

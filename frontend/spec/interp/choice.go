@@ -165,6 +165,20 @@ func (c *compiler) quantifier(e *tree.Expr) operand {
 	}
 }
 
+// prevails reports whether one binding's outcome is a Mishap that happens rather than another's outcome.
+func (r *run) prevails(o, other outcome) bool {
+	mishap := func(o outcome) tree.Mishap {
+		switch o.ending {
+		case cut:
+			return tree.Mishap{Cut: true, Name: o.bound()}
+		case raised:
+			return tree.Mishap{Name: o.at.Names[0]}
+		}
+		return tree.Mishap{}
+	}
+	return o.ending != returned && (other.ending == returned || r.program.CompareMishaps(mishap(o), mishap(other)) < 0)
+}
+
 // quantify compiles ALL or EXISTS over a body that makes calls. It keeps the set of what the bindings so far can
 // come to together.
 func (c *compiler) quantify(cmd *tree.Cmd, out exits) action {
@@ -175,15 +189,6 @@ func (c *compiler) quantify(cmd *tree.Cmd, out exits) action {
 	}
 	decisive := outcome{result: c.program.Truth(cmd.Expr.Op == tree.Exists)}
 	neutral := outcome{result: c.program.Truth(cmd.Expr.Op == tree.All)}
-	rank := func(o outcome) int {
-		if o.same(decisive) {
-			return 4
-		}
-		if o.ending == cut && c.program.Unstated(o.bound()) {
-			return 3 // in a wider scope that binding may decide
-		}
-		return [...]int{returned: 0, cut: 1, raised: 2, loops: 2}[o.ending]
-	}
 	beyond := nowhere.next
 	if len(cmd.Parts) > 1 {
 		beyond = c.command(cmd.Parts[1], exits{nowhere.next, (*run).record})
@@ -201,7 +206,7 @@ func (c *compiler) quantify(cmd *tree.Cmd, out exits) action {
 			together = r.collect(func() {
 				for _, earlier := range together {
 					for _, o := range own {
-						if rank(o) <= rank(earlier) {
+						if earlier.same(decisive) || !o.same(decisive) && !r.prevails(o, earlier) {
 							o = earlier
 						}
 						r.record(o)

@@ -157,7 +157,7 @@ func (m *Machine) outcomeText(r *tree.Routine, o outcome) string {
 		return "raises " + o.at.Names[0]
 	case o.ending == loops:
 		return "loops"
-	case o.result == nil:
+	case o.result == nil || isCut(o):
 		return ""
 	}
 	return "returns " + m.printer.Text(r.Result, o.result)

@@ -29,12 +29,22 @@ func gathering(t *types.Type, slot, result int, list candidates, body action, ou
 			for _, o := range ways[0] {
 				if o.ending == returned {
 					from(ways[1:], append(items, o.result.Items...))
-				} else {
+				} else if t.Kind == types.Seq {
 					out.leave(r, o)
 				}
 			}
 		}
-		from(ways, nil)
+		if from(ways, nil); t.Kind == types.Seq {
+			return
+		}
+		for _, o := range slices.Concat(ways...) {
+			// It happens unless some binding has only outcomes that prevail over it.
+			if o.ending != returned && !slices.ContainsFunc(ways, func(own []outcome) bool {
+				return !slices.ContainsFunc(own, func(other outcome) bool { return !r.prevails(other, o) })
+			}) {
+				out.leave(r, o)
+			}
+		}
 	}
 }
 

@@ -29,9 +29,9 @@ const (
 	Loop   // DO Parts[0] OD
 	Try    // goes on, with nothing changed, if Parts[0] has an outcome
 	// Quantify gives the local Var the truth of the quantifier Expr, whose body is what Parts[0] returns. One
-	// outcome is taken for each binding. Any that decides the quantifier wins; then the first that raises or
-	// loops; then a cut. For a Collect, a binding with no outcome adds nothing, and the first that does not return
-	// ends the command.
+	// outcome is taken for each binding. Any that decides the quantifier wins, and then the first Mishap.
+	// For a Collect, a binding with no outcome adds nothing, and the first Mishap ends the command. Where it makes a
+	// sequence, that is the one of the earliest binding.
 	Quantify
 	// Atomic is << Parts[0] >>, and Unit one assignment, guard or call of the source. They matter only to threads.
 	Atomic

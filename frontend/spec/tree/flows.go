@@ -65,7 +65,7 @@ func (f *flows) command(c *Cmd, returned shape) {
 			f.join(returned, result)
 		}
 	case Quantify:
-		if returned = f.of(c.Var); f.followsOrder(c) {
+		if returned = f.of(c.Var); c.Var.Type.Kind == types.Seq { // only a sequence shows the order of the bindings
 			f.of(c.Expr.Binder.Var).order()
 		}
 		f.binder(c.Expr.Binder)
@@ -87,23 +87,6 @@ func (f *flows) call(c *Cmd, returned shape) {
 	case c.Var != nil:
 		f.join(f.of(c.Var), result)
 	}
-}
-
-// followsOrder reports whether a Quantify can depend on the order of its bindings: it makes a sequence, or the first of
-// several ways not to return would win.
-func (f *flows) followsOrder(c *Cmd) bool {
-	effects, cuts := f.EffectsOf(c.Parts[0]), f.CutsIn(c.Parts[0])
-	abrupt := len(effects.Raises)
-	for callee := range effects.Calls {
-		if callee.Recursive {
-			abrupt = len(effects.Raises) + 1
-		}
-	}
-	if c.Expr.Op == Collect {
-		return c.Var.Type.Kind == types.Seq || abrupt+len(cuts) > 1
-	}
-	stated := len(slices.DeleteFunc(slices.Clone(cuts), f.Unstated))
-	return max(abrupt, stated, len(cuts)-stated) > 1
 }
 
 func (f *flows) binder(b Binder) {

@@ -37,7 +37,7 @@ func (t *translator) quantify(c *tree.Cmd, in state) (all outcomes) {
 		return t.only(normally, t.True, in.with(c.Var, datum{term: isTrue}))
 	}
 	truth, returned := t.choice("truth", logic.Bool), t.True
-	// Which other ending wins depends on the order of the bindings, so it is known only that some binding has it.
+	// Of another ending it is known only that some binding has it.
 	for _, o := range body {
 		if o.ending != returning {
 			wins := t.choice("wins", logic.Bool)
