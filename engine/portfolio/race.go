@@ -302,6 +302,9 @@ func (r *race) launch(now time.Time, m *Method, offers []*offer) {
 	if q := offers[0].question; q != nil && q.Role.Incidental() && !m.is(Together) {
 		share /= 3
 	}
+	if r.Engine == Auto && problem.Moves == 0 && !m.is(Favoured) { // on a program, tables that outgrow this seldom pay
+		problem.Memory = min(problem.Memory, 256<<20)
+	}
 	parent := r.accounts[m]
 	if offers[0].released {
 		parent = r.released
