@@ -46,7 +46,7 @@ func TestWalksFindNearlyEveryWitnessAndNoOther(t *testing.T) {
 func TestOnlyOneWitnessPastTheBoundIsTold(t *testing.T) {
 	var within, past int
 	enginetest.Random(t, 20, func(_ *testing.T, trial *enginetest.Trial) {
-		trial.Yields, trial.Bound = 1, 1
+		trial.Yields, trial.Bound, trial.MayPassBound = 1, 1, true
 		trial.Run(walks.Run)
 		for _, o := range trial.Outcomes {
 			assert.LessOrEqual(t, o.Beyond, 1)

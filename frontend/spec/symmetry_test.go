@@ -31,6 +31,7 @@ VAR s: SET[N] := {}  f: N -> N := {}  m: M := 0  n0: N := 2  q: SEQ[N] := {}  ne
     held: N -> D := {}  us: SET[U] := {}  tags: SET[STRING] := {}  groups: SET[SET[N]] := {}  cells: SET[Cell] := {}  flag: Bool := false
 FUNC Next(n) -> N = f(n)
 FUNC Reaches(n1, n2) -> Bool = n1 = n2 \/ f!n1 /\ Reaches(f(n1), n2)
+FUNC Judge(n) -> Bool RAISES {in, out} = << n IN s => RAISE in [*] RAISE out >>
 SCOPE D = 3, SEQ = 2, REF = 3, DEPTH = 3, STRING = {"a", "b", "c"}, Int = 0 .. 3
 `
 
@@ -237,6 +238,8 @@ func TestEachWayToTellNamesApartIsSeen(t *testing.T) {
 	for _, odd := range slices.Concat(oddSteps[:len(oddSteps)-1], oddClaims) {
 		assert.Less(t, order(odd), order(""), odd)
 	}
+	raising := `APROC Even() = << BEGIN flag := (EXISTS n | Judge(n)) EXCEPT in => flag := true END EXCEPT out => SKIP >>`
+	assert.Equal(t, order(""), order(raising), "the exception of a quantifier does not depend on the order of names")
 }
 
 func TestTheMemoChangesNoEdgeAndNoAnswer(t *testing.T) {

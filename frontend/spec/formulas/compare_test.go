@@ -70,9 +70,7 @@ func compare(ctx context.Context, text string, most limits, counts *tally) error
 			tally: counts, most: most, ctx: ctx,
 			layouts: map[string]model.Values{}, decoded: map[string]model.State{}, causes: map[int]string{},
 		}
-		if err := c.compile(text); err != nil && strings.Contains(err.Error(), "this loop would end") {
-			return nil // a few random loops can be read in two ways
-		} else if err != nil {
+		if err := c.compile(text); err != nil {
 			return fmt.Errorf("%w: %w", errInvalid, err)
 		}
 		c.modules++

@@ -22,6 +22,8 @@ type Trial struct {
 	Model *model.Model
 	// Yields is how often the Engine may yield before it is stopped.
 	Yields int
+	// MayPassBound lets it hand in witnesses past the bound.
+	MayPassBound bool
 	// Outcomes are by the name of the question, and Shared has the lemmas.
 	Outcomes map[string]*Outcome
 	Shared   []*certify.Invariant
@@ -146,6 +148,7 @@ func (r *Trial) Found(f engine.Finding, goals ...*engine.Goal) {
 		if r.Bound == model.Unbounded || f.Length() <= r.Bound {
 			o.Best = f.Length()
 		} else {
+			require.True(r.t, r.MayPassBound, "%s has a witness past the bound", name)
 			o.Beyond++
 		}
 	}
