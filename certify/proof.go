@@ -33,7 +33,7 @@ type Question struct {
 }
 
 // Safety reports whether the question is just whether its goal can be reached.
-func (q Question) Safety() bool { return q.Modality == model.Never || q.Modality == model.Possible }
+func (q Question) Safety() bool { return q.Modality.Safety() }
 
 // reaching is the question whether another goal can be reached in the same System.
 func (q Question) reaching(goal *term.Term) Question { return Question{System: q.System, Goal: goal} }

@@ -159,7 +159,7 @@ func (c *check) search(ctx context.Context, size int, inquiries []*inquiry) ([]m
 	if isLarger {
 		defer func(start time.Time) { c.searched += time.Since(start) }(time.Now())
 		effort := livenessEffort
-		if slices.ContainsFunc(inquiries, func(in *inquiry) bool { return in.question.Modality <= model.Possible }) {
+		if slices.ContainsFunc(inquiries, func(in *inquiry) bool { return in.question.Modality.Safety() }) {
 			effort = searchEffort
 		}
 		// A witness in hand is worth whatever it takes to find the least size.

@@ -128,11 +128,7 @@ func (s *inquiry) improves(goal *engine.Goal, moves int) bool {
 
 // wanted reports whether a goal is open, and its encoding exact enough to say anything.
 func (s *inquiry) wanted(goal *engine.Goal) bool {
-	return s.sink.Standing(goal).Open && (isSafety(goal) || !s.Coarse && !s.Guesses(goal.Formula))
-}
-
-func isSafety(goal *engine.Goal) bool {
-	return goal.Modality == model.Never || goal.Modality == model.Possible
+	return s.sink.Standing(goal).Open && (goal.Modality.Safety() || !s.Coarse && !s.Guesses(goal.Formula))
 }
 
 // decide finds a proof for a goal, or the first witness that comes to hand.
@@ -140,7 +136,7 @@ func (s *inquiry) decide(goal *engine.Goal) func() error {
 	if !s.wanted(goal) || s.sink.Standing(goal).Best >= 0 {
 		return nil
 	}
-	if isSafety(goal) {
+	if goal.Modality.Safety() {
 		ends := s.Some(s.states, goal.Formula)
 		if ends == mdd.Empty {
 			s.unreachable = append(s.unreachable, goal)

@@ -24,16 +24,16 @@ func Run(ctx context.Context, p *engine.Problem, sink engine.Sink) error {
 	for _, g := range p.Goals {
 		r.open, r.goals[g.Question] = append(r.open, g.Question), g
 	}
-	err := errSmaller
+	states, err := 0, errSmaller
 	for errors.Is(err, errSmaller) {
-		err = r.search(ctx)
+		states, err = r.search(ctx)
 	}
 	if err == nil && r.symmetry != nil && r.counts() {
-		if !r.Count && float64(r.states)*r.symmetry.Order() > tooManyToCount {
+		if !r.Count && float64(states)*r.symmetry.Order() > tooManyToCount {
 			return engine.Withdrawal("they were searched up to symmetry; add --count")
 		}
 		r.symmetry = nil
-		err = r.search(ctx)
+		_, err = r.search(ctx)
 	}
 	if errors.Is(err, ErrMemory) {
 		return engine.Withdrawal(fmt.Sprintf("reached the memory limit of %s", humanize.IBytes(p.Memory)))
@@ -57,8 +57,6 @@ type runner struct {
 	// open has the questions for which every state so far has been tested, and told the depth that the sink knows of.
 	open []*model.Question
 	told int
-	// states is how many the last search met.
-	states int
 
 	// symmetry is nil while the Machine itself is searched. It was last looked for when so many questions were open,
 	// and this search had so many states.
@@ -69,7 +67,8 @@ type runner struct {
 
 func (r *runner) counts() bool { return r.Count || r.Bound == model.Unbounded }
 
-func (r *runner) search(ctx context.Context) error {
+// search returns how many states it met.
+func (r *runner) search(ctx context.Context) (int, error) {
 	machine := r.Machine
 	options := Options{Bound: r.Bound, Memory: r.Memory, Open: r.isOpen, Progress: r.progress, Yield: r.sink.Yield}
 	options.Dear = func(q *model.Question) {
@@ -83,8 +82,7 @@ func (r *runner) search(ctx context.Context) error {
 		options.Count, options.Counted, options.Moves = r.counts(), r.counted, r.Moves
 	}
 	totals, err := Search(ctx, machine, slices.Clone(r.open), options)
-	r.states = totals.States
-	return cmp.Or(r.failure, err)
+	return totals.States, cmp.Or(r.failure, err)
 }
 
 func (r *runner) close(q *model.Question) {
@@ -99,12 +97,10 @@ func (r *runner) isOpen(q *model.Question) bool {
 	return open
 }
 
-func isSafety(q *model.Question) bool { return q.Modality <= model.Possible }
-
 func (r *runner) progress(depth, states int) error {
 	for ; r.told < depth; r.told = depth {
 		for _, q := range r.open {
-			if isSafety(q) {
+			if q.Modality.Safety() {
 				r.sink.Cleared(r.goals[q], depth)
 			}
 		}
@@ -117,7 +113,7 @@ func (r *runner) progress(depth, states int) error {
 func (r *runner) lookForSymmetry(states int) error {
 	const leastGain = 3 // a representative costs about as much as a state
 	if r.Symmetry == nil || states < max(manyStates, 2*r.lookedWith) || len(r.open) == r.lookedOpen || len(r.open) == 0 ||
-		slices.ContainsFunc(r.open, func(q *model.Question) bool { return !isSafety(q) }) {
+		slices.ContainsFunc(r.open, func(q *model.Question) bool { return !q.Modality.Safety() }) {
 		return nil
 	}
 	r.lookedOpen, r.lookedWith = len(r.open), states

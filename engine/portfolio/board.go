@@ -115,6 +115,7 @@ func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
 	case cleared >= deep && unclear <= cleared/10: // a few moves fewer would not make it easier to read
 		return max(100*time.Millisecond, took)
 	case cleared >= deep: // each depth is dear by now
+		return time.Second
 	case unclear <= near:
 		return max(5*time.Second, 3*took)
 	case unclear <= far:
@@ -122,5 +123,4 @@ func timeToShorten(cleared, unclear int, took time.Duration) time.Duration {
 	default: // it will not be shown to be a shortest one, and walks better it soon or never
 		return min(max(200*time.Millisecond, 2*took), time.Second)
 	}
-	return time.Second
 }

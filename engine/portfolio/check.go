@@ -28,9 +28,9 @@ func Check(ctx context.Context, m *model.Model, questions []*model.Question, opt
 	options.Clock = cmp.Or[cores.Clock](options.Clock, cores.WallClock{})
 	options.Cores = cmp.Or(options.Cores, cores.Count)
 	// Diagrams or explicit search, on its own, is left to count the states. The latter knows when that is hopeless.
-	options.Count = options.Count || options.Engine == Diagrams && options.Bound == model.Unbounded
-	mustCount := options.Count
-	options.Count = options.Count || options.Engine == Explicit && options.Bound == model.Unbounded
+	alone := options.Engine >= Explicit && options.Bound == model.Unbounded
+	mustCount := options.Count || alone && options.Engine == Diagrams
+	options.Count = options.Count || alone
 	pool := solver.NewPool(options.Solver)
 	defer pool.Close()
 	ctx, stop := memory.Within(cores.With(ctx, cores.New(options.Cores, options.Clock)), options.Memory)
@@ -151,11 +151,12 @@ func (c *check) expiry(e *entry) (time.Time, bool) {
 	}
 	_, limited := c.race.ctx.Deadline()
 	exempt := !e.question.Role.Incidental() || limited && e.question.Role == model.DeadEnd || c.Count && !c.census.entry.settled
-	extra := c.findingsAt.Sub(c.race.began)
+	took := c.findingsAt.Sub(c.race.began)
+	extra := took
 	if e.question.Role == model.Cut {
 		extra /= 2
 	}
-	return c.race.began.Add(max(2*time.Second, c.findingsAt.Sub(c.race.began)+extra)), !exempt && !c.findingsAt.IsZero()
+	return c.race.began.Add(max(2*time.Second, took+extra)), !exempt && !c.findingsAt.IsZero()
 }
 
 // settle turns what is known of a question into its answer.

@@ -60,13 +60,16 @@ func newRace(ctx context.Context, options *Options, methods []Method, problem en
 	for i := range methods {
 		m := &methods[i]
 		share, patience := m.Share, m.Patience
-		if m.is(Favoured) && problem.Moves == 0 { // a program has no fixed list of moves
+		if m.is(Favoured) && r.onProgram() {
 			share, patience = 40*share, 5*patience
 		}
 		r.methods, r.accounts[m] = append(r.methods, m), account.Open(share, patience)
 	}
 	return r
 }
+
+// onProgram reports whether the model is a program, which has no fixed list of moves.
+func (r *race) onProgram() bool { return r.problem.Moves == 0 }
 
 func (r *race) update(change func()) {
 	r.mu.Lock()
@@ -302,7 +305,7 @@ func (r *race) launch(now time.Time, m *Method, offers []*offer) {
 	if q := offers[0].question; q != nil && q.Role.Incidental() && !m.is(Together) {
 		share /= 3
 	}
-	if r.Engine == Auto && problem.Moves == 0 && !m.is(Favoured) { // on a program, tables that outgrow this seldom pay
+	if r.Engine == Auto && r.onProgram() && !m.is(Favoured) { // there, tables that outgrow this seldom pay
 		problem.Memory = min(problem.Memory, 256<<20)
 	}
 	parent := r.accounts[m]

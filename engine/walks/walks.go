@@ -263,7 +263,7 @@ func (h *hunt) offer(t *target, witness certify.Witness) bool {
 		return false
 	}
 	if bound != model.Unbounded && moves > bound {
-		if !t.beyond && t.Sketch == nil && t.Modality <= model.Possible { // it tells the others that no proof will come
+		if !t.beyond && t.Sketch == nil && t.Modality.Safety() { // it tells the others that no proof will come
 			t.beyond = true
 			h.sink.Found(engine.Finding{Witness: witness}, t.Goal)
 		}

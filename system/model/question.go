@@ -38,6 +38,9 @@ const (
 	Inevitable                 // no run stops without it, and no fair loop avoids it
 )
 
+// Safety reports whether a question is just whether its goal can be reached.
+func (m Modality) Safety() bool { return m == Never || m == Possible }
+
 // Question is one thing to decide about a model.
 type Question struct {
 	// Name is what --only takes: a property's or law's name, a gap's move, "dead-end" or "scope-exceeded".
